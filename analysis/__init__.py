@@ -1,0 +1,20 @@
+"""Cursor and gaze analysis: tables and arrays in, results out. It needs no Django and no database."""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that reading a file does not wait for Numba or scikit-learn.
+_HOMES = {
+    "InputError": "analysis.errors",
+    "extract_gestures": "analysis.gestures",
+    "learn_vocabulary": "analysis.consensus",
+    "read_cursor": "analysis.readers",
+    "validity_indices": "analysis.consensus",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'analysis' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,69 @@
+"""The form in which every step of an analysis hands over its work, and its encoding as bytes."""
+
+import io
+import json
+import math
+import zipfile
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+
+@dataclass
+class Results:
+    """JSON values, tidy tables and arrays. A table's index is not stored."""
+
+    summary: dict[str, Any] = field(default_factory=dict)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+    def to_bytes(self) -> bytes:
+        """Return a zip of JSON, Parquet and NumPy files: formats that hold data and never code."""
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("summary.json", json.dumps(plain(self.summary)))
+            for name, table in self.tables.items():
+                archive.writestr(f"{name}.parquet", table_to_bytes(table), zipfile.ZIP_STORED)
+            for name, array in self.arrays.items():
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Results":
+        """Read what `to_bytes` wrote."""
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            results = cls(json.loads(archive.read("summary.json")))
+            for member in archive.namelist():
+                name, _, suffix = member.rpartition(".")
+                if suffix == "parquet":
+                    results.tables[name] = table_from_bytes(archive.read(member))
+                elif suffix == "npy":
+                    results.arrays[name] = np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+        return results
+
+
+def table_to_bytes(table: pd.DataFrame) -> bytes:
+    """Return the table as Parquet."""
+    return table.to_parquet(index=False, compression="zstd")
+
+
+def table_from_bytes(data: bytes, columns: list[str] | None = None) -> pd.DataFrame:
+    """Read what `table_to_bytes` wrote, or some of its columns."""
+    return pd.read_parquet(io.BytesIO(data), columns=columns, use_threads=False)
+
+
+def plain(value: Any) -> Any:
+    """Return the value as strict JSON holds it: Python's own types, and None for a number that is not finite."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value
