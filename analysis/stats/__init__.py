@@ -1,0 +1,1 @@
+"""Scale scores, tests, corrections and the descriptive tables of a study."""
