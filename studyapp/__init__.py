@@ -1,0 +1,1 @@
+"""The Readtrace site: studies, participants, capture, runs and dashboards."""

@@ -1,8 +1,43 @@
-import os
+"""Every test process gets a data folder and a PostgreSQL cluster of its own."""
 
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
 import pytest
+from django.apps import apps
 
 from benchmarks.common import DATA
+from studyapp.local.home import prepare_home
+
+LIBRARY_TESTS = Path(__file__).parent / "analysis"
+
+
+def pytest_configure(config):
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    if all(Path(argument.partition("::")[0]).resolve().is_relative_to(LIBRARY_TESTS) for argument in config.args):
+        return
+    # The tests empty their database, so they must never be pointed at a real one.
+    for name in ("DATABASE_URL", "CELERY_BROKER_URL", "READTRACE_URL", "READTRACE_WORKERS"):
+        os.environ.pop(name, None)
+    home = tempfile.mkdtemp(prefix="readtrace-test-")
+    config.add_cleanup(lambda: shutil.rmtree(home))
+    os.environ.update(
+        READTRACE_HOME=home,
+        DJANGO_SETTINGS_MODULE="studyapp.config.settings",
+        DJANGO_ALLOW_ASYNC_UNSAFE="true",  # Playwright keeps an event loop running in the tests' thread.
+    )
+    prepare_home()
+    django.setup()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionstart(session):
+    # Loaded last, so that these replace the plug-ins' fixtures of the same names.
+    if apps.ready:
+        session.config.pluginmanager.import_plugin("tests.support.fixtures")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""The token-authenticated API for studies, trials, runs and results."""

@@ -1,0 +1,1 @@
+"""The ingest API and the storage of cursor samples."""

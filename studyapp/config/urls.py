@@ -1,0 +1,19 @@
+"""The site's addresses, by feature package."""
+
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from studyapp.config.health import healthz
+
+urlpatterns = [
+    path("", include("studyapp.capture.urls")),
+    path("", include("studyapp.participation.urls")),
+    path("", include("studyapp.studies.urls")),
+    path("", include("studyapp.exchange.urls")),
+    path("dashboard/", include("studyapp.dashboards.urls")),
+    path("api/", include("studyapp.api.urls")),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz, name="healthz"),
+    path("", RedirectView.as_view(pattern_name="admin:index"), name="home"),
+]

@@ -1,0 +1,1 @@
+"""The analyst's pages, figures and report."""

@@ -1,0 +1,1 @@
+"""Analysis runs: their units of work, progress and stored results."""

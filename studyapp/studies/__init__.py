@@ -1,0 +1,1 @@
+"""Study definitions, versions, presets and their admin."""

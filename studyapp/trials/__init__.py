@@ -1,0 +1,1 @@
+"""A study's trials as tidy tables, whether recorded, imported or simulated."""

@@ -1,0 +1,52 @@
+"""The real database, site, worker and browser that the tests share."""
+
+import shutil
+
+import pytest
+
+from studyapp.local import processes
+from studyapp.local.database import migrate, running_database
+from tests.support.installation import Site
+
+
+@pytest.fixture(scope="session")
+def database(django_db_blocker):
+    with running_database():
+        with django_db_blocker.unblock():
+            migrate()
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(database):
+    """Use the private cluster's own database, which child processes find through READTRACE_HOME."""
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args():
+    return {
+        "executable_path": next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None),
+        "args": ["--disable-gpu", "--disable-quic"],
+    }
+
+
+@pytest.fixture(scope="session")
+def running_site(database):
+    site = Site()
+    yield site
+    site.kill()
+
+
+@pytest.fixture
+def site(running_site, transactional_db):
+    """The real web server, on the tests' database. It has `url`, `kill()` and `start()`."""
+    running_site.start()
+    return running_site
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """A real Celery worker, on the tests' database."""
+    (child,) = processes.start_workers(1)
+    yield child
+    child.kill()
