@@ -1,0 +1,169 @@
+"""k-means, and k-medians for Manhattan distance. Each k starts from the solution for k - 1 and one new centre."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from analysis.clustering.space import EUCLIDEAN, MANHATTAN, METRICS, Fits, Labels, Space, measure
+
+MAX_ITERATIONS = 100
+CANDIDATES = 32
+TOLERANCE = 1e-4
+
+
+def fit_kmeans(space: Space, ks: Sequence[int], seed: int, metric: str = "euclidean") -> Fits:
+    """Cluster the space for each k, in rising order."""
+    order = np.argsort(space.columns, axis=1, kind="stable") if METRICS[metric] == MANHATTAN else None
+    for labels in grow(lambda _: space.columns, space.weights, ks, seed, order=order):
+        yield metric.capitalize(), labels
+
+
+def grow(
+    columns_for: Callable[[int], NDArray[np.float32]],
+    weights: NDArray[np.float64],
+    ks: Sequence[int],
+    seed: int,
+    *,
+    order: NDArray[np.int64] | None = None,
+    candidates: int = CANDIDATES,
+    tolerance: float = TOLERANCE,
+) -> Iterator[Labels]:
+    """Yield labels for each of the rising ks. The result for one k does not depend on which others are asked for.
+
+    `columns_for(k)` gives the (features, n) points. With `order`, the argsort of each feature, centres are medians.
+    """
+    order = np.empty((0, 0), dtype=np.int64) if order is None else order
+    labels = np.zeros(len(weights), dtype=np.int32)
+    for k, draw in enumerate(np.random.default_rng(seed).random(max(ks, default=0)), start=1):
+        if k > 1:
+            labels = _settle(columns_for(k), weights, order, labels, k, draw, candidates, tolerance)
+        if k in ks:
+            yield labels
+
+
+@njit(cache=True, fastmath=True)
+def _place_medians(
+    columns: NDArray[np.float32],
+    weights: NDArray[np.float64],
+    order: NDArray[np.int64],
+    labels: Labels,
+    mass: NDArray[np.float64],
+    centres: NDArray[np.float32],
+) -> None:
+    below = np.empty(len(mass))
+    for feature in range(len(columns)):
+        for cluster in range(len(mass)):
+            below[cluster] = mass[cluster] / 2
+        for i in order[feature]:
+            if below[labels[i]] > 0:
+                below[labels[i]] -= weights[i]
+                centres[labels[i], feature] = columns[feature, i]
+
+
+@njit(cache=True, fastmath=True)
+def _cost(weights: NDArray[np.float64], first: NDArray[np.float32], second: NDArray[np.float32]) -> float:
+    """Return the weighted sum of each point's smaller distance."""
+    total = 0.0
+    for i in range(len(weights)):
+        total += weights[i] * min(first[i], second[i])
+    return total
+
+
+@njit(cache=True, fastmath=True)
+def _best_candidate(
+    columns: NDArray[np.float32],
+    weights: NDArray[np.float64],
+    nearest: NDArray[np.float32],
+    metric: int,
+    draw: float,
+    candidates: int,
+    out: NDArray[np.float32],
+) -> None:
+    """Write the distances to a new centre: the best of some points drawn in proportion to their cost (k-means++)."""
+    best = _cost(weights, nearest, nearest)
+    stride = best / candidates
+    point, trial = np.empty(len(columns), np.float32), np.empty(len(out), np.float32)
+    ahead = draw * stride
+    for i in range(len(out)):
+        ahead -= weights[i] * nearest[i]
+        if ahead < 0 < stride:
+            ahead %= stride
+            for feature in range(len(columns)):
+                point[feature] = columns[feature, i]
+            measure(columns, point, metric, trial)
+            cost = _cost(weights, nearest, trial)
+            if cost <= best:
+                best = cost
+                for j in range(len(out)):
+                    out[j] = trial[j]
+
+
+@njit(cache=True, fastmath=True)
+def _claim(distances: NDArray[np.float32], cluster: int, nearest: NDArray[np.float32], labels: Labels) -> None:
+    """Give the cluster each point that is nearer to it than to any before."""
+    for i in range(len(labels)):
+        labels[i] = np.int32(cluster) if distances[i] < nearest[i] else labels[i]
+        nearest[i] = min(distances[i], nearest[i])
+
+
+@njit(cache=True, fastmath=True)
+def _settle(
+    columns: NDArray[np.float32],
+    weights: NDArray[np.float64],
+    order: NDArray[np.int64],
+    start: Labels,
+    k: int,
+    draw: float,
+    candidates: int,
+    tolerance: float,
+) -> Labels:
+    """Run Lloyd's iterations from the labels, seeding every empty cluster. Only clusters that changed are measured."""
+    features, n = columns.shape
+    metric = MANHATTAN if len(order) else EUCLIDEAN
+    far = np.float32(1e30)
+    sums, mass, changed = np.zeros((k, features)), np.zeros(k), np.zeros(k)
+    centres, distances = np.empty((k, features), np.float32), np.empty((k, n), np.float32)
+    labels, counted, nearest = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.float32)
+    for i in range(n):
+        labels[i], counted[i] = start[i], -1
+    before = np.float64(far)
+    for _ in range(MAX_ITERATIONS):
+        for i in range(n):
+            new, old, weight = labels[i], counted[i], weights[i]
+            if new != old:
+                counted[i] = new
+                mass[new] += weight
+                changed[new] = 1
+                for feature in range(features):
+                    sums[new, feature] += weight * columns[feature, i]
+                if old >= 0:
+                    mass[old] -= weight
+                    changed[old] = 1
+                    for feature in range(features):
+                        sums[old, feature] -= weight * columns[feature, i]
+        if metric == MANHATTAN:
+            _place_medians(columns, weights, order, labels, mass, centres)
+        for i in range(n):
+            nearest[i] = far
+        for cluster in range(k):
+            if mass[cluster] > 0:
+                if changed[cluster]:
+                    changed[cluster] = 0
+                    for feature in range(features if metric == EUCLIDEAN else 0):
+                        centres[cluster, feature] = sums[cluster, feature] / mass[cluster]
+                    measure(columns, centres[cluster], metric, distances[cluster])
+                _claim(distances[cluster], cluster, nearest, labels)
+        for cluster in range(k):
+            if mass[cluster] == 0:
+                for i in range(n):
+                    distances[cluster, i] = far
+                _best_candidate(columns, weights, nearest, metric, draw, candidates, distances[cluster])
+                _claim(distances[cluster], cluster, nearest, labels)
+                before = np.float64(far)
+        cost = _cost(weights, nearest, nearest)
+        if cost >= before * (1 - tolerance):
+            break
+        before = cost
+    return labels

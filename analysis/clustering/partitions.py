@@ -1,0 +1,93 @@
+"""Fitting configurations: from a family of the grid to partitions in one canonical form."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import ThreadpoolController
+
+from analysis.clustering.agglomerative import fit_agglomerative
+from analysis.clustering.cobweb import fit_cobweb
+from analysis.clustering.grid import Family, families
+from analysis.clustering.kmeans import fit_kmeans
+from analysis.clustering.mixture import fit_mixture
+from analysis.clustering.representations import Representation
+from analysis.clustering.settings import SweepSettings
+from analysis.clustering.space import Fits, Labels, Space
+from analysis.clustering.spectral import fit_spectral
+from analysis.errors import InputError
+from analysis.validity import MAX_POINTS, finite_matrix
+
+FITTERS: dict[str, Callable[..., Fits]] = {
+    "k-means": fit_kmeans,
+    "em": fit_mixture,
+    "agglomerative": fit_agglomerative,
+    "spectral": fit_spectral,
+    "cobweb": fit_cobweb,
+}
+# Past this, the fourth powers in some indices leave double precision.
+MAX_VALUE = 1e50
+# BLAS rounds differently on each number of threads.
+one_thread = ThreadpoolController().wrap(limits=1)
+
+
+def checked_points(points: ArrayLike) -> NDArray[np.float64]:
+    """Return the table as an (n, features) array, or say why it cannot be clustered."""
+    values = np.ascontiguousarray(finite_matrix(points))
+    if not 1 <= len(values) <= MAX_POINTS:
+        raise InputError(f"A sweep takes from 1 to {MAX_POINTS:,} rows, not {len(values):,}.")
+    if (largest := np.abs(values).max()) > MAX_VALUE:
+        raise InputError(f"Features must lie within ±{MAX_VALUE:g}, but one has the size {largest:g}.")
+    return values
+
+
+def represent(points: NDArray[np.float64], representation: str) -> Space:
+    """Return the points in a representation fitted on them."""
+    return Space(Representation.fit(representation, points).transform(points))
+
+
+def fit_family(space: Space, family: Family, members: Sequence[int], seed: int) -> Iterator[tuple[str, Labels | str]]:
+    """Yield each member's setting, with canonical labels for all the points or the reason why it has none."""
+    for setting, labels in FITTERS[family.algorithm](space, members, seed, *family.variant):
+        yield setting, labels if isinstance(labels, str) else canonical(labels[space.inverse])
+
+
+def canonical(labels: Labels) -> Labels:
+    """Number the clusters 0, 1, … in order of first appearance."""
+    first = np.full(labels.max() + 1, len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    names = np.empty(len(first), dtype=np.int32)
+    names[np.argsort(first)] = np.arange(len(first))
+    return names[labels]
+
+
+def fingerprint(labels: NDArray[np.uint8]) -> str:
+    """Return a name that only this partition has, given its canonical labels."""
+    return hashlib.sha256(labels.tobytes()).hexdigest()[:16]
+
+
+@one_thread
+def refit_many(points: ArrayLike, configurations: Iterable[int], settings: SweepSettings) -> dict[int, Labels | None]:
+    """Fit configurations, and their representations, on other points. One that gives no partition there has None."""
+    values, wanted = checked_points(points), {int(number) for number in configurations}
+    found: dict[int, Labels | None] = {}
+    spaces: dict[str, Space] = {}
+    for family in families(settings.grid, settings.max_k):
+        members = {
+            number: family.members[number - family.first] for number in family.configurations if number in wanted
+        }
+        if members:
+            if family.representation not in spaces:
+                spaces = {family.representation: represent(values, family.representation)}
+            fits = fit_family(spaces[family.representation], family, list(members.values()), settings.seed)
+            for number, (_, labels) in zip(members, fits, strict=True):
+                found[number] = None if isinstance(labels, str) else labels
+    if unknown := wanted - set(found):
+        raise InputError(f"The {settings.grid} grid up to k = {settings.max_k} has no configuration {min(unknown)}.")
+    return found
+
+
+def refit(points: ArrayLike, configuration: int, settings: SweepSettings) -> Labels | None:
+    """Fit one configuration on other points. On the sweep's own points it gives the sweep's labels."""
+    return refit_many(points, [configuration], settings)[configuration]

@@ -1,0 +1,71 @@
+"""The spaces in which gestures are clustered (Arapakis, Lalmas & Valkanas 2014, section 4.3)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+PAPER_REPRESENTATIONS = ("original", "scaled", "pca", "scaled_pca")
+REPRESENTATIONS = (*PAPER_REPRESENTATIONS, "log_scaled")
+PCA_VARIANCE = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Representation:
+    """A map fitted on a sample: compress heavy tails, shift, then stretch or rotate."""
+
+    name: str
+    knee: NDArray[np.float64]  # (features,): where the logarithm takes over; 0 for a feature that takes none.
+    shift: NDArray[np.float64]  # (features,)
+    matrix: NDArray[np.float64]  # (features,) stretches each feature; (features, components) rotates.
+
+    @classmethod
+    def fit(cls, name: str, points: ArrayLike) -> "Representation":
+        """Fit the named representation on an (n, features) array. A constant feature adds no distance in any."""
+        if name not in REPRESENTATIONS:
+            raise ValueError(f"The representation must be one of {', '.join(REPRESENTATIONS)}, not {name!r}.")
+        values = np.ascontiguousarray(points, dtype=np.float64)
+        knee, shift, matrix = np.zeros(values.shape[1]), np.zeros(values.shape[1]), np.ones(values.shape[1])
+        if name == "log_scaled":
+            knee = np.array([np.median(x[x > 0]) / 4 if x.min() >= 0 and x.any() else 0.0 for x in values.T])
+            values = _compress(values, knee)
+            shift, matrix = values.mean(axis=0), 1 / np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
+        elif "scaled" in name:
+            shift, span = values.min(axis=0), np.ptp(values, axis=0)
+            matrix = 1 / np.where(span > 0, span, np.inf)
+        if "pca" in name:
+            shift = shift + (values - shift).mean(axis=0)
+            matrix = matrix[:, None] * _principal_axes((values - shift) * matrix)
+        return cls(name, knee, shift, matrix)
+
+    def transform(self, points: ArrayLike) -> NDArray[np.float64]:
+        """Return the (n, features) points in this representation."""
+        values = np.ascontiguousarray(points, dtype=np.float64)
+        values = _compress(values, self.knee) - self.shift
+        # Unlike BLAS, einsum rounds each row alike wherever it stands, so equal gestures stay equal.
+        return values * self.matrix if self.matrix.ndim == 1 else np.einsum("ij,jk->ik", values, self.matrix)
+
+    def to_arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
+        """Return arrays for `Results.arrays`, with names that start with the prefix."""
+        return {prefix + field.name: np.asarray(getattr(self, field.name)) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> "Representation":
+        """Read what `to_arrays` wrote."""
+        name, *parts = (arrays[prefix + field.name] for field in fields(cls))
+        return cls(str(name), *parts)
+
+
+def _compress(values: NDArray[np.float64], knee: NDArray[np.float64]) -> NDArray[np.float64]:
+    if not knee.any():
+        return values
+    return np.where(knee > 0, np.log1p(np.maximum(values, 0) / np.where(knee > 0, knee, 1)), values)
+
+
+def _principal_axes(centred: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return, as columns, the fewest leading axes that hold `PCA_VARIANCE` of the variance."""
+    _, lengths, axes = np.linalg.svd(centred, full_matrices=False)
+    held = np.cumsum(lengths**2)
+    return np.ascontiguousarray(axes[: np.searchsorted(held, PCA_VARIANCE * held[-1]) + 1].T)

@@ -1,0 +1,119 @@
+"""The sweep, cut into units of work that run in any order and any process."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from analysis.clustering.grid import families
+from analysis.clustering.partitions import checked_points, fingerprint, fit_family, one_thread, represent
+from analysis.clustering.representations import PAPER_REPRESENTATIONS
+from analysis.clustering.settings import MAX_CLUSTERS, SweepSettings
+from analysis.clustering.space import Space
+from analysis.results import Results
+from analysis.validity import INDICES, Scorer
+
+SCORED = "scored"
+REPEAT = "same partition as another"
+ONE_CLUSTER = "one cluster"
+TOO_MANY = f"over {MAX_CLUSTERS} clusters"
+_COLUMNS = {
+    "configuration": "int32",
+    "representation": "str",
+    "algorithm": "str",
+    "setting": "str",
+    "k": "Int16",
+    "clusters": "Int16",
+    "partition": "str",
+    "status": "str",
+}
+# A unit holds about this many configurations times points: a few CPU-seconds.
+_UNIT_SIZE = 2_500_000
+
+_prepared: dict[tuple[str, tuple[int, ...], bytes], tuple[Space, Scorer]] = {}
+
+
+def plan_units(points: ArrayLike, groups: ArrayLike | None, settings: SweepSettings) -> list[dict[str, Any]]:
+    """Cut the grid into runs of families, each within one representation. Participants play no part in a sweep."""
+    size = _UNIT_SIZE // len(checked_points(points))
+    units = []
+    numbered = enumerate(families(settings.grid, settings.max_k))
+    for representation, group in groupby(numbered, key=lambda item: item[1].representation):
+        places, members = zip(*group, strict=True)
+        ends = np.cumsum([len(family.members) for family in members])
+        parts = np.ceil(ends * -(-ends[-1] // size) / ends[-1])
+        for part in np.unique(parts):
+            chosen = np.array(places)[parts == part]
+            units.append({"representation": representation, "start": int(chosen[0]), "stop": int(chosen[-1]) + 1})
+    return units
+
+
+@one_thread
+def run_unit(points: ArrayLike, groups: ArrayLike | None, unit: dict[str, Any], settings: SweepSettings) -> Results:
+    """Return the table "configurations", and the array "labels" with a row for each scored row of the table."""
+    values = checked_points(points)
+    space, scorer = _prepare(values, unit["representation"])
+    rows = []
+    partitions: dict[str, NDArray[np.uint8]] = {}
+    for family in families(settings.grid, settings.max_k)[unit["start"] : unit["stop"]]:
+        fits = fit_family(space, family, family.members, settings.seed)
+        for number, member, (setting, labels) in zip(family.configurations, family.members, fits, strict=True):
+            k = None if family.algorithm == "cobweb" else member
+            rows.append((number, family.representation, family.algorithm, setting, k, *_file(labels, partitions)))
+    table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    table["paper"] = unit["representation"] in PAPER_REPRESENTATIONS
+    labelings = np.array(list(partitions.values()), dtype=np.uint8).reshape(len(partitions), len(values))
+    scores = np.full((len(table), len(INDICES)), np.nan)
+    scores[table["status"] == SCORED] = scorer.score(labelings)
+    table = table.join(pd.DataFrame(scores, columns=list(INDICES)))
+    return Results(tables={"configurations": table}, arrays={"labels": labelings})
+
+
+def merge_units(unit_results: Iterable[Results]) -> Results:
+    """Join units, given in any order. Within a representation, only a partition's first configuration stays scored."""
+    units = sorted(unit_results, key=lambda unit: unit.tables["configurations"]["configuration"].iloc[0])
+    table = pd.concat([unit.tables["configurations"] for unit in units], ignore_index=True)
+    scored = table["status"] == SCORED
+    repeats = table[scored].duplicated(["representation", "partition"])
+    table.loc[repeats.index[repeats], "status"] = REPEAT
+    table.loc[table["status"] == REPEAT, list(INDICES)] = np.nan
+    labels = np.concatenate([unit.arrays["labels"] for unit in units])[~repeats.to_numpy()]
+    return Results(tables={"configurations": table}, arrays={"labels": labels})
+
+
+def sweep(points: ArrayLike, groups: ArrayLike | None, settings: SweepSettings) -> list[Results]:
+    """Run every unit in this process."""
+    try:
+        return [run_unit(points, groups, unit, settings) for unit in plan_units(points, groups, settings)]
+    finally:
+        _prepared.clear()
+
+
+def _prepare(points: NDArray[np.float64], representation: str) -> tuple[Space, Scorer]:
+    """Return the set-up for a representation. The latest is kept, since a worker's next unit usually needs it."""
+    key = (representation, points.shape, points.tobytes())
+    if key not in _prepared:
+        _prepared.clear()
+        space = represent(points, representation)
+        _prepared[key] = space, Scorer(space.points)
+    return _prepared[key]
+
+
+def _file(
+    labels: NDArray[np.int32] | str, partitions: dict[str, NDArray[np.uint8]]
+) -> tuple[int | None, str | None, str]:
+    """Add a new partition to those to score. Return its number of clusters, its fingerprint and its status."""
+    if isinstance(labels, str):
+        return None, None, labels
+    clusters = int(labels.max()) + 1
+    if not 1 < clusters <= MAX_CLUSTERS:
+        return clusters, None, ONE_CLUSTER if clusters == 1 else TOO_MANY
+    small = labels.astype(np.uint8)
+    name = fingerprint(small)
+    if name in partitions:
+        return clusters, name, REPEAT
+    partitions[name] = small
+    return clusters, name, SCORED
