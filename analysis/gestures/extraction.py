@@ -1,0 +1,62 @@
+"""From a cursor table to its gestures."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.gestures.features import FEATURES, measure, step_lengths
+from analysis.gestures.log import Ints
+from analysis.gestures.resampling import TOO_LONG, Grid, plan_grid, resample
+from analysis.gestures.segmentation import split_gestures
+from analysis.gestures.timeline import Timeline, build_timeline
+from analysis.gestures.traces import describe_traces, reasons_to_leave_out
+from analysis.results import Results
+
+# A few rows can stand for hours of rest, so memory is bounded by resampling this many points at a time.
+BATCH_POINTS = 1_000_000
+
+
+def extract_gestures(cursor: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each move and rest, in trial and time order, with the features of the paper's Table 1.
+
+    A trial whose cursor never moves has no rows. Raises InputError for a bad table or an absurd span of time.
+    """
+    tables = extract(cursor).tables
+    for trial_id in tables["traces"].loc[lambda traces: traces["left_out"] == TOO_LONG, "trial_id"]:
+        raise InputError(f"Trial {trial_id} has {TOO_LONG}. Check that t_ms is in milliseconds, on one clock.")
+    return tables["gestures"]
+
+
+def extract(cursor: pd.DataFrame) -> Results:
+    """Return the tables "gestures" and "traces". The second has every trial, and says why one was left out."""
+    timeline = build_timeline(cursor)
+    grid = plan_grid(timeline)
+    left_out = reasons_to_leave_out(timeline, grid)
+    segments = np.flatnonzero((grid.points > 1) & pd.isna(left_out)[timeline.trial])
+    cuts = np.flatnonzero(np.diff(np.cumsum(grid.points[segments]) // BATCH_POINTS)) + 1
+    gestures = pd.concat([_gestures(timeline, grid, batch) for batch in np.split(segments, cuts)], ignore_index=True)
+    trial = gestures.pop("trial").to_numpy()
+    gestures.insert(0, "trial_id", timeline.trial_ids.take(trial))
+    traces = describe_traces(timeline, grid, left_out, np.bincount(trial, minlength=left_out.size))
+    return Results(tables={"gestures": gestures, "traces": traces})
+
+
+def _gestures(timeline: Timeline, grid: Grid, segments: Ints) -> pd.DataFrame:
+    x, y, bounds = resample(timeline, grid, segments)
+    lengths = step_lengths(x, y)
+    first, steps, rest = split_gestures(lengths[0], bounds)
+    path = np.searchsorted(bounds, first, side="right") - 1
+    segment = segments[path]
+    step_ms = grid.step_ms[timeline.trial[segment]]
+    steps_before = first - bounds[path]
+    description = {
+        "trial": timeline.trial[segment],
+        "start_ms": grid.start_ms[segment] + steps_before * step_ms,
+        "end_ms": grid.start_ms[segment] + (steps_before + steps) * step_ms,
+        "type": pd.array(["move", "rest"], dtype="str").take(rest.astype(np.intp)),
+        "segment": timeline.segment_numbers[segment],
+        "net_x_px": x[first + steps] - x[first],
+        "net_y_px": y[first + steps] - y[first],
+    }
+    features = pd.DataFrame(measure(x, y, lengths, first, steps, step_ms), columns=FEATURES, copy=False)
+    return pd.concat([pd.DataFrame(description), features], axis=1)

@@ -1,0 +1,107 @@
+"""Where the cursor was: on the page over a whole trial, and in the viewport during a gesture."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.gestures.log import POSITION, Ints, require_columns
+from analysis.gestures.resampling import plan_grid, resample
+from analysis.gestures.timeline import build_timeline
+
+MAX_POSITIONS = 20_000_000
+
+
+def page_positions(cursor: pd.DataFrame, every_ms: float | None = None) -> pd.DataFrame:
+    """Return the cursor's place on the page over time. A resting cursor is carried along with the scroll.
+
+    Columns: trial_id, segment, t_ms, duration_ms (how long the row holds), x, y, scroll_x, scroll_y, and idle_ms (since
+    the last logged position). There is a row for each logged moment or, given `every_ms`, at that interval from the
+    start of each segment. Interruptions have no rows.
+    """
+    timeline = build_timeline(cursor)
+    segment, place = _spread(timeline.last - timeline.first + 1)
+    moment = timeline.first[segment] + place
+    t_ms, end_ms = timeline.t_ms[moment], timeline.t_ms[timeline.last]
+    until_ms = np.minimum(timeline.t_ms.take(moment + 1, mode="clip"), end_ms[segment])
+    until_ms = np.where(moment == timeline.last[segment], t_ms, until_ms)
+    logged = (timeline.flags[moment] & POSITION > 0) | (place == 0)
+    moved_ms = t_ms[np.maximum.accumulate(np.where(logged, np.arange(moment.size), 0))]
+
+    if every_ms is not None:
+        if not 0 < every_ms < np.inf:
+            raise InputError(f"every_ms must be a positive number of milliseconds, not {every_ms}.")
+        origin_ms = timeline.t_ms[timeline.first[segment]]
+        tick, next_tick = np.ceil((t_ms - origin_ms) / every_ms), np.ceil((until_ms - origin_ms) / every_ms)
+        if (next_tick - tick).sum() > MAX_POSITIONS:
+            raise InputError(f"That would be over {MAX_POSITIONS:,} positions. Pass fewer trials or a longer every_ms.")
+        row, place = _spread((next_tick - tick).astype(np.int64))
+        segment, moment, moved_ms = segment[row], moment[row], moved_ms[row]
+        t_ms = origin_ms[row] + (tick[row] + place) * every_ms
+        until_ms = np.minimum(t_ms + every_ms, end_ms[segment])
+
+    offset = timeline.offset[moment]
+    page = timeline.hand[moment] + offset
+    return pd.DataFrame(
+        {
+            "trial_id": timeline.trial_ids.take(timeline.trial[segment]),
+            "segment": timeline.segment_numbers[segment],
+            "t_ms": t_ms,
+            "duration_ms": until_ms - t_ms,
+            "x": page[:, 0],
+            "y": page[:, 1],
+            "scroll_x": offset[:, 0],
+            "scroll_y": offset[:, 1],
+            "idle_ms": t_ms - moved_ms,
+        }
+    )
+
+
+def gesture_paths(cursor: pd.DataFrame, gestures: pd.DataFrame) -> pd.DataFrame:
+    """Return trial_id, start_ms, t_ms, x and y: the resampled viewport points of the gestures, in the order given.
+
+    `gestures` needs trial_id, start_ms, and end_ms or duration_ms. `cursor` must hold the whole of their trials.
+    """
+    length = "end_ms" if "end_ms" in getattr(gestures, "columns", ["end_ms"]) else "duration_ms"
+    require_columns(gestures, "gestures", ["trial_id", "start_ms", length])
+    timeline = build_timeline(cursor)
+    grid = plan_grid(timeline)
+    trial = timeline.trial_ids.get_indexer(gestures["trial_id"].astype("str"))
+    start_ms = gestures["start_ms"].to_numpy(np.float64)
+    duration_ms = gestures[length].to_numpy(np.float64) - (start_ms if length == "end_ms" else 0)
+
+    # Complex numbers sort by real and then imaginary part: here by trial and then time.
+    usable = np.flatnonzero(grid.points > 1)
+    found = (
+        np.searchsorted(timeline.trial[usable] + 1j * grid.start_ms[usable], trial + 1j * start_ms, side="right") - 1
+    )
+    _require_found(gestures, found >= 0)
+    segment = usable[found]
+    step_ms = grid.step_ms[timeline.trial[segment]]
+    before, steps = np.rint((start_ms - grid.start_ms[segment]) / step_ms), np.rint(duration_ms / step_ms)
+    _require_found(gestures, (timeline.trial[segment] == trial) & (steps > 0) & (before + steps < grid.points[segment]))
+
+    segments, path = np.unique(segment, return_inverse=True)
+    x, y, bounds = resample(timeline, grid, segments)
+    row, place = _spread(steps.astype(np.int64) + 1)
+    point = (bounds[path] + before.astype(np.int64))[row] + place
+    return pd.DataFrame(
+        {
+            "trial_id": timeline.trial_ids.take(trial[row]),
+            "start_ms": start_ms[row],
+            "t_ms": start_ms[row] + place * step_ms[row],
+            "x": x[point],
+            "y": y[point],
+        }
+    )
+
+
+def _require_found(gestures: pd.DataFrame, found: np.ndarray) -> None:
+    if not found.all():
+        gesture = gestures.iloc[int(found.argmin())]
+        raise InputError(f"The cursor table has no gesture at {gesture['start_ms']} ms in trial {gesture['trial_id']}.")
+
+
+def _spread(counts: Ints) -> tuple[Ints, Ints]:
+    """Return for each of sum(counts) entries its owner, and its place among that owner's entries."""
+    owner = np.repeat(np.arange(counts.size), counts)
+    return owner, np.arange(owner.size) - (np.cumsum(counts) - counts)[owner]

@@ -1,0 +1,202 @@
+"""What a log says at each moment: where the hand is, how far the page has scrolled, and whether anyone is there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numba import njit
+
+from analysis.gestures.log import (
+    END,
+    HIDDEN,
+    LEAVE,
+    LOAD,
+    POSITION,
+    SCROLL,
+    START,
+    VISIBLE,
+    Bools,
+    Floats,
+    Ints,
+    read_log,
+)
+
+MAX_SILENCE_MS = 60_000.0
+# A browser reports a frame's pointer move before that frame's scroll, though the move already includes the new offset.
+FRAME_MS = 8.0
+# A first offset beyond one turn of the wheel may mean that the page was already scrolled when the log began.
+FIRST_SCROLL_PX = 200.0
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A moment is all the rows of one trial and timestamp. A segment is a run of moments with no interruption."""
+
+    trial_ids: pd.Index
+    # For each trial. Its moments are bounds[trial]:bounds[trial + 1].
+    bounds: Ints
+    complete: Bools
+    offsets_known: Bools
+    reading_ms: Floats
+    # For each moment. The cursor is at hand + offset on the page; both have shape (n, 2).
+    t_ms: Floats
+    flags: Ints
+    hand: Floats
+    offset: Floats
+    # For each segment: its trial, and its first and last moment.
+    trial: Ints
+    first: Ints
+    last: Ints
+
+    @property
+    def segment_numbers(self) -> Ints:
+        """For each segment, the number of interruptions before it in its trial."""
+        return np.arange(self.trial.size) - np.searchsorted(self.trial, self.trial)
+
+
+def build_timeline(cursor: pd.DataFrame) -> Timeline:
+    """Return the moments and segments of a cursor table, whatever the order of its rows and however often repeated."""
+    log = read_log(cursor)
+    trials = np.arange(len(log.trial_ids))
+    scrolls = np.flatnonzero(log.flags == SCROLL)
+    complete = np.isin(trials, log.trial[log.flags == START])
+    known = complete | np.isin(trials, log.trial[scrolls[(log.x[scrolls] != 0) | (log.y[scrolls] != 0)]])
+
+    size = log.t_ms.size
+    bounds = np.searchsorted(log.trial, np.arange(trials.size + 1))
+    t_ms, flags, hand, offset = np.empty(size), np.zeros(size, np.int64), np.zeros((size, 2)), np.zeros((size, 2))
+    rows = (np.require(column, requirements="CW") for column in (log.t_ms, log.x, log.y))
+    _merge_moments(bounds, *rows, log.flags, t_ms, flags, hand, offset)
+    t_ms, flags, hand, offset = (array[: bounds[-1]] for array in (t_ms, flags, hand, offset))
+    _subtract_scrolling(bounds, known, t_ms, flags, hand, offset)
+
+    reading_ms, segments = np.zeros(trials.size), np.empty((3, t_ms.size), np.int64)
+    count = _find_segments(bounds, complete, t_ms, flags, hand, reading_ms, segments)
+    return Timeline(
+        log.trial_ids, bounds, complete, known, reading_ms, t_ms, flags, hand, offset, *segments[:, :count].copy()
+    )
+
+
+@njit(cache=True)
+def _merge_moments(
+    bounds: Ints,
+    row_ms: Floats,
+    x: Floats,
+    y: Floats,
+    row_flags: Ints,
+    t_ms: Floats,
+    flags: Ints,
+    page: Floats,
+    offset: Floats,
+) -> None:
+    """Fill one entry for each moment, carrying offsets forward, and turn `bounds` from rows into moments."""
+    row = m = 0
+    for trial in range(bounds.size - 1):
+        page_x = page_y = scroll_x = scroll_y = 0.0
+        while row < bounds[trial + 1]:
+            t_ms[m] = row_ms[row]
+            # Of several values with one timestamp, the latest is taken to be the farthest from the value before.
+            position, scroll = (-1.0, page_x, page_y), (-1.0, scroll_x, scroll_y)
+            while row < bounds[trial + 1] and row_ms[row] == t_ms[m]:
+                flags[m] |= row_flags[row]
+                if row_flags[row] & POSITION:
+                    other = (abs(x[row] - page_x) + abs(y[row] - page_y), x[row], y[row])
+                    position = other if other > position else position
+                elif row_flags[row] & SCROLL:
+                    other = (abs(x[row] - scroll_x) + abs(y[row] - scroll_y), x[row], y[row])
+                    scroll = other if other > scroll else scroll
+                row += 1
+            _, page_x, page_y = position
+            _, scroll_x, scroll_y = scroll
+            if flags[m] & LOAD and not flags[m] & SCROLL:
+                scroll_x = scroll_y = 0.0
+            page[m, 0], page[m, 1], offset[m, 0], offset[m, 1] = page_x, page_y, scroll_x, scroll_y
+            m += 1
+        bounds[trial + 1] = m
+
+
+@njit(cache=True)
+def _subtract_scrolling(bounds: Ints, known: Bools, t_ms: Floats, flags: Ints, hand: Floats, offset: Floats) -> None:
+    """Turn `hand` from page into viewport positions, and make `offset` the one that each position was taken under."""
+    for trial in range(bounds.size - 1):
+        begin, stop = bounds[trial], bounds[trial + 1]
+        hand_x = hand_y = scroll_x = scroll_y = 0.0
+        seen = scrolled = settled = False
+        first_scroll = coming = begin
+        for m in range(begin, stop):
+            if flags[m] & SCROLL and not scrolled:
+                scrolled, first_scroll = True, m
+            if flags[m] & POSITION and known[trial]:
+                while coming < stop and (coming < m or not flags[coming] & SCROLL):
+                    coming += 1
+                if seen and not flags[m] & LOAD and coming < stop and t_ms[coming] - t_ms[m] <= FRAME_MS:
+                    # The old offset or the new: whichever asks less of the hand.
+                    dx, dy = hand[m, 0] - hand_x, hand[m, 1] - hand_y
+                    new_x, new_y = offset[coming, 0], offset[coming, 1]
+                    if abs(dx - new_x) + abs(dy - new_y) <= abs(dx - scroll_x) + abs(dy - scroll_y):
+                        scroll_x, scroll_y = new_x, new_y
+                    offset[m, 0], offset[m, 1] = scroll_x, scroll_y
+            elif flags[m] & POSITION and seen and scrolled:
+                # With no offsets logged, all vertical travel across a scroll is put down to the page.
+                scroll_y = hand[m, 1] - hand_y
+            if known[trial]:
+                scroll_x, scroll_y = offset[m, 0], offset[m, 1]
+            offset[m, 0], offset[m, 1] = scroll_x, scroll_y
+            if flags[m] & POSITION:
+                rise = hand_y - (hand[m, 1] - scroll_y)
+                base = offset[first_scroll, 1]
+                if seen and scrolled and not settled and base > FIRST_SCROLL_PX and rise > base / 2:
+                    for earlier in range(begin, first_scroll):
+                        offset[earlier, 1] += rise
+                    for earlier in range(begin, m):
+                        hand[earlier, 1] -= rise
+                hand_x, hand_y = hand[m, 0] - scroll_x, hand[m, 1] - scroll_y
+                seen, settled, scrolled = True, settled or scrolled, False
+            hand[m, 0], hand[m, 1] = hand_x, hand_y
+
+
+@njit(cache=True)
+def _find_segments(
+    bounds: Ints, complete: Bools, t_ms: Floats, flags: Ints, hand: Floats, reading_ms: Floats, segments: Ints
+) -> int:
+    """Fill a column of `segments` (trial, first moment, last moment) for each, add up reading time, and count them."""
+    count = 0
+    for trial in range(bounds.size - 1):
+        begin, stop = bounds[trial], bounds[trial + 1]
+        first, placed = -1, False  # Where the open segment began, and whether it has had a position.
+        showing, inside, seen = True, True, False
+        for m in range(begin, stop):
+            flag = flags[m]
+            if flag & (LOAD | START | VISIBLE | POSITION):
+                showing = True
+            if flag & (START | POSITION):
+                inside = True
+            if flag & POSITION:
+                first = m if first < 0 else first
+                if not placed:
+                    for earlier in range(first, m):
+                        hand[earlier, 0], hand[earlier, 1] = hand[m, 0], hand[m, 1]
+                placed = seen = True
+            if (flag & HIDDEN and not flag & VISIBLE) or (flag & END and not flag & (LOAD | START)):
+                showing = False
+            if flag & LEAVE:
+                inside = False
+
+            # Whether the time up to the next moment is unaccounted for.
+            lost = m + 1 == stop
+            if not lost:
+                gap_ms, coming = t_ms[m + 1] - t_ms[m], flags[m + 1]
+                lost = coming & (LOAD | START | VISIBLE) > 0 and coming & (HIDDEN | END) == 0
+                lost = lost or (gap_ms > MAX_SILENCE_MS and not complete[trial])
+                if showing and not lost:
+                    reading_ms[trial] += gap_ms
+
+            if first >= 0 and (lost or (flag & (HIDDEN | LEAVE | END) and (first < m or not showing or not inside))):
+                if seen and first < m + placed:
+                    segments[0, count], segments[1, count], segments[2, count] = trial, first, m
+                    count += 1
+                first, placed = -1, False
+            # In a complete record the cursor rests from the moment the page shows until it first moves.
+            if first < 0 and complete[trial] and flag & (START | VISIBLE) and showing and inside and not lost:
+                first = m
+    return count
