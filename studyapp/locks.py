@@ -13,6 +13,7 @@ class Lock(IntEnum):
     MIGRATIONS = 7401
     WORKER = 7402
     UNIT = 7403
+    BROKER = 7404
 
 
 def _call(function: str, kind: Lock, key: int) -> bool:

@@ -1,7 +1,7 @@
 """Settings. All that differs between installations comes from the environment; see docs/deploying.md."""
 
-import importlib.util
 import os
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "rest_framework",
+    "rest_framework.authtoken",
     "drf_spectacular",
 ]
 MIDDLEWARE = [
@@ -122,9 +123,7 @@ REST_FRAMEWORK: dict[str, Any] = {
 SPECTACULAR_SETTINGS = {"TITLE": "Readtrace API", "VERSION": "1"}
 
 STATIC_URL = "/static/"
-_PLOTLY = importlib.util.find_spec("plotly")
-assert _PLOTLY and _PLOTLY.origin
-STATICFILES_DIRS = [ASSETS / "static", ("plotly", Path(_PLOTLY.origin).parent / "package_data")]
+STATICFILES_DIRS = [ASSETS / "static", ("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]
 WHITENOISE_USE_FINDERS = True  # Files are served from where they are installed; there is nothing to collect.
 
 LANGUAGE_CODE = "en"

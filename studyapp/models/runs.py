@@ -1,0 +1,98 @@
+"""Analysis runs. Their rows are the truth: a message on the broker only wakes a worker."""
+
+from django.conf import settings as django_settings
+from django.db import models
+
+from studyapp.models.studies import Study
+
+
+class Run(models.Model):
+    """One analysis of one study, with all that is needed to repeat it."""
+
+    class Kind(models.TextChoices):
+        GESTURES = "gestures"
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        FINISHED = "finished"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.GESTURES)
+    label = models.TextField(blank=True, help_text="The trials column to predict.")
+    settings = models.JSONField(help_text="The grid, the seed and the other settings of the analysis.")
+    where = models.JSONField(default=dict, help_text="The values that a trial's columns must have, by column.")
+    versions = models.JSONField(help_text="Readtrace's and its libraries' versions.")
+    is_primary = models.BooleanField(default=False, help_text="Whether this is the analysis that the study named.")
+    out_of_date = models.BooleanField(default=False, help_text="Whether one of its participants has since withdrawn.")
+    status = models.CharField(max_length=16, choices=Status, default=Status.RUNNING)
+    stage = models.CharField(max_length=32, blank=True)
+    error = models.TextField(blank=True)
+    summary = models.JSONField(default=dict)
+    started_by = models.ForeignKey(django_settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    started_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+
+class Artifact(models.Model):
+    """The output of a unit of work, named by a hash of all that went into it, so that later runs can reuse it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=64)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_artifact_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Unit(models.Model):
+    """A piece of a run that one worker does in one go."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="units")
+    stage = models.CharField(max_length=32)
+    parameters = models.JSONField()
+    key = models.CharField(max_length=64)  # Its artifact's.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["run", "id"], condition=models.Q(done=False), name="units_to_do")]
+
+    def __str__(self) -> str:
+        return f"{self.stage} unit {self.pk}"
+
+
+class ResultTable(models.Model):
+    """One of a run's tidy tables, as Parquet."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="tables")
+    name = models.CharField(max_length=100)
+    columns = models.JSONField()
+    rows = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_table_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SavedModel(models.Model):
+    """The model file of a finished run."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="saved_model")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Model of run {self.pk}"
