@@ -1,0 +1,171 @@
+"""A table of text cells that knows its file and lines, and gives its columns as ids, numbers or values."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from analysis.errors import InputError
+from analysis.readers.numbers import AmbiguousNumber, NotANumber, decimal_marks, is_missing, matches, parse_numbers
+from analysis.readers.spreadsheets import unguard, unguard_value
+
+MAX_ID_LENGTH = 200
+
+
+def key(name: str) -> str:
+    """Return a column name without case, spaces or punctuation, so that "Trial ID" is trial_id."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def fits(name_key: str, pattern: str) -> bool:
+    """Tell whether a name's key fits a pattern: names joined by |, of which one that ends in * is a prefix."""
+    return any(
+        name_key.startswith(key(option)) if option.endswith("*") else name_key == key(option)
+        for option in pattern.split("|")
+    )
+
+
+def shown(text: str) -> str:
+    """Return a user's text, cut to a length that suits a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+@dataclass
+class Table:
+    """The rows under a header. Columns are asked for by patterns, as in `fits`."""
+
+    name: str
+    header: list[str]
+    cells: list[pa.ChunkedArray]
+    lines: NDArray[np.int64]
+    separator: str = ","
+    preamble: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, pattern: str) -> str | None:
+        """Return the column that fits; an earlier option of the pattern goes first."""
+        if pattern in self.header:
+            return pattern
+        for option in pattern.split("|"):
+            found = [name for name, name_key in zip(self.header, self._keys, strict=True) if fits(name_key, option)]
+            if found:
+                return found[0]
+        return None
+
+    def has(self, *patterns: str) -> bool:
+        return all(self.find(pattern) for pattern in patterns)
+
+    def error(self, row: int | np.integer, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {self.lines[row]}: {cause}.")
+
+    def refuse(self, rows: NDArray[np.bool_], pattern: str, cause: str) -> None:
+        """Raise for the first of these rows, quoting its cell in that column."""
+        if rows.any():
+            row = int(rows.argmax())
+            cell = self.column(pattern)[row].as_py()
+            what = f"{shown(cell)} {cause}" if cell.strip() else "is empty"
+            raise self.error(row, f"{self.find(pattern)} {what}")
+
+    def take(self, rows: NDArray[Any]) -> "Table":
+        """Return the rows at these indices, or where this mask is true."""
+        indices = np.flatnonzero(rows) if rows.dtype == bool else rows
+        part = replace(self, cells=[cells.take(indices) for cells in self.cells], lines=self.lines[indices])
+        part._marks = self._marks
+        return part
+
+    def column(self, pattern: str) -> pa.ChunkedArray:
+        """Return a column's cells exactly as written."""
+        name = self.find(pattern)
+        if name is None:
+            wanted = pattern.split("|")[0].rstrip("*")
+            raise InputError(f"{self.name} has no column {wanted!r}. Its columns are: {list_names(self.header)}.")
+        first, *others = [cells for title, cells in zip(self.header, self.cells, strict=True) if title == name]
+        if any(not other.equals(first) for other in others):
+            raise InputError(f"{self.name} has two different columns named {shown(name)}. Rename or remove one.")
+        return first
+
+    def text(self, pattern: str, *, exact: bool = False) -> pd.Series:
+        """Return a column as text, trimmed unless `exact`. An empty cell is an empty string."""
+        cells = self.column(pattern) if exact else pc.utf8_trim_whitespace(self.column(pattern))
+        text = pd.Series(cells, dtype="str")
+        return text.map(unguard).astype("str") if pc.any(pc.starts_with(cells, "'")).as_py() else text
+
+    def ids(self, pattern: str) -> pd.Series:
+        """Return a column of text in which no cell may be empty."""
+        ids = self.text(pattern)
+        lengths = ids.str.len().to_numpy()
+        self.refuse((lengths == 0) | (lengths > MAX_ID_LENGTH), pattern, f"is over {MAX_ID_LENGTH} characters long")
+        return ids
+
+    def first(self, pattern: str) -> str:
+        """Return a column's first cell that is not empty, or an empty string if it or the column is missing."""
+        if not self.has(pattern):
+            return ""
+        text = self.text(pattern)
+        return next(iter(text[text != ""]), "")
+
+    def numbers(self, pattern: str, *, required: bool = False) -> NDArray[np.float64]:
+        """Return a column as finite numbers, with NaN for missing ones unless they are `required`."""
+        cells = self.column(pattern)
+        try:
+            values = parse_numbers(cells, self.separator, lambda: self._marks)
+        except NotANumber as error:
+            cell = shown(cells[error.row].as_py())
+            raise self.error(error.row, f"{self.find(pattern)} {cell} {error.cause}") from error
+        if required:
+            self.refuse(np.isnan(values), pattern, "is not a number")
+        return values
+
+    def values(self, name: str) -> pd.Series:
+        """Return a column of unknown kind as truth values or numbers if all its cells are, else as text."""
+        cells = self.column(name)
+        missing = is_missing(cells)
+        truth = matches(cells, r"(?i)^\s*true\s*$")
+        if not missing.all() and (missing | truth | matches(cells, r"(?i)^\s*false\s*$")).all():
+            return pd.Series(truth, dtype="boolean").mask(missing)
+        # Codes such as 007, and digits beyond a float's precision, are names rather than amounts.
+        if not matches(cells, r"^\s*(0\d+|\d{16,})\s*$").any():
+            try:
+                values = self.numbers(name)
+            except InputError as error:
+                if isinstance(error.__cause__, AmbiguousNumber):
+                    raise
+            else:
+                whole = not np.isnan(values).any() and (values % 1 == 0).all() and (np.abs(values) < 2**53).all()
+                return pd.Series(values.astype(np.int64) if whole else values)
+        # Among words, "none" and "-" are answers. NA is how R writes a missing one.
+        missing = matches(cells, r"^\s*(NA|#N/A)?\s*$")
+        return pd.Series([unguard_value(cell) for cell in cells.to_pylist()], dtype="str").mask(missing)
+
+    def other_values(self, taken: Iterable[str]) -> dict[str, pd.Series]:
+        """Return every named column but the taken ones. One whose name ends in _id stays text."""
+        skipped = {self.find(pattern) for pattern in taken}
+        return {
+            name: self.text(name).replace("", None) if name.lower().endswith("_id") else self.values(name)
+            for name in self.header
+            if name and name not in skipped
+        }
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [key(name) for name in self.header]
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        return {mark for cells in self.cells for mark in decimal_marks(cells.slice(0, 20_000))}
+
+
+def list_names(names: Iterable[str], limit: int = 12) -> str:
+    """Return the first few names for a message."""
+    listed = [name[:40] for name in names if name]
+    more = f" and {len(listed) - limit:,} more" if len(listed) > limit else ""
+    return ", ".join(listed[:limit]) + more
