@@ -1,224 +1,40 @@
-"""Numeric Cobweb (Fisher 1987; Gennari, Langley & Fisher 1989), deciding as Weka 3.6 does.
+"""Numeric Cobweb, at acuities and cutoffs set from the data's own scale."""
 
-Points are measured in acuities. A node's blur is its count times the sum over features of 1 - 1 / max(1, SD), so the
-category utility of a parent's children is (parent's blur - children's blur) / (parent's count * number of children),
-in units of 1 / (2 sqrt(pi) acuity).
-"""
-
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from analysis.clustering.concept_tree import Cobweb
 from analysis.clustering.grid import COBWEB_STEPS, ladder
-from analysis.clustering.space import Fits, Labels, Space
+from analysis.clustering.settings import MAX_CLUSTERS
+from analysis.clustering.space import Fits, Space
 
-_UTILITY = 1 / (2 * math.sqrt(math.pi))
-# NumPy integers, because Numba compiles a function again for each Python constant that it is called with.
-# Nodes with a fixed role: one that stays empty (and stands for "no node"), the point being placed, and the root.
-_NONE, _POINT, _ROOT = np.arange(3)
-_NEW_LEAF, _HOST, _MERGE, _SPLIT = np.arange(4)
-
-Floats = NDArray[np.float64]
-Ids = NDArray[np.int64]
-# A node's row holds its count, its blur, then the sum of each feature and the sum of its square.
-_COUNT, _BLUR, _SUMS = range(3)
-# A node's links. The list of free nodes hangs from the children of _NONE.
-_CHILD, _SIBLING = range(2)
-
-
-class Tree(NamedTuple):
-    """A grown tree. Every cutoff from the one it was grown with up to `same_until` grows the same tree."""
-
-    labels: Labels
-    same_until: float
+# The lowest and highest cutoff, in units of 1 / (2 sqrt(pi) acuity).
+_CUTOFFS = (0.02, 0.3)
+_acuity_ranges: WeakKeyDictionary[Space, dict[int, tuple[float, float]]] = WeakKeyDictionary()
 
 
 def fit_cobweb(space: Space, cutoff_steps: Sequence[int], seed: int, acuity_step: int) -> Fits:
-    """Grow a tree for each of the rising cutoffs, adding all points, repeats too, in a seeded order."""
+    """Grow a tree for each cutoff. All the points, repeats too, arrive in a seeded order."""
     arrivals = np.random.default_rng(seed).permutation(np.sort(space.inverse))
-    spread = float(space.points.std(axis=0).max()) or 1.0
-    acuity = spread * ladder(0.1, 1, acuity_step, COBWEB_STEPS)
-    tree = None
+    by_seed = _acuity_ranges.setdefault(space, {})
+    if seed not in by_seed:
+        by_seed[seed] = _acuity_range(space, arrivals)
+    acuity = ladder(*by_seed[seed], acuity_step, COBWEB_STEPS)
+    cobweb = Cobweb(space.distinct, arrivals, acuity)
     for step in cutoff_steps:
-        cutoff = ladder(0.003, 0.3, step, COBWEB_STEPS) * _UTILITY / acuity
-        if tree is None or cutoff > tree.same_until:
-            tree = cobweb(space.distinct, arrivals, acuity, cutoff)
-        yield f"Acuity {acuity:.3g}, cutoff {cutoff:.3g}", tree.labels
+        cutoff = ladder(*_CUTOFFS, step, COBWEB_STEPS) * cobweb.utility_unit
+        yield f"Acuity {acuity:.3g}, cutoff {cutoff:.3g}", cobweb.labels(cutoff)
 
 
-def cobweb(points: Floats, arrivals: Ids, acuity: float, cutoff: float) -> Tree:
-    """Add `points[arrivals]` one by one, then label each point with the node where it comes to rest."""
-    # A feature whose SD cannot pass the acuity, even between its two extremes, changes no utility.
-    scaled = points[:, np.ptp(points, axis=0) > math.sqrt(2) * acuity] / acuity
-    leaves = np.ascontiguousarray(np.column_stack([np.ones(len(points)), np.zeros(len(points)), scaled, scaled**2]))
-    size = 2 * len(arrivals) + 8
-    nodes, links = np.zeros((size, leaves.shape[1])), np.zeros((size, 2), dtype=np.int64)
-    links[_NONE, _CHILD], links[_ROOT + 1 : -1, _SIBLING] = _ROOT + 1, np.arange(_ROOT + 2, size)
-    kids, promoted = np.empty((2, size), dtype=np.int64)
-    labels = np.empty(len(points), dtype=np.int32)
-    unit = _UTILITY / acuity
-    lowest_kept = _grow(leaves, arrivals, cutoff / unit, nodes, links, kids, promoted)
-    _classify(leaves, nodes, links, kids, labels)
-    return Tree(labels, lowest_kept * unit)
-
-
-# These kernels allocate nothing, so they go without reference counting, which would cost more than their work.
-_kernel = njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
-
-
-@_kernel
-def _blur(nodes: Floats, a: int, b: int, c: int) -> float:
-    """Return the blur of three nodes together."""
-    n = nodes[a, _COUNT] + nodes[b, _COUNT] + nodes[c, _COUNT]
-    share, freedom = 1 / n, 1 / max(n - 1, 1.0)
-    features = (nodes.shape[1] - _SUMS) // 2
-    total = 0.0
-    for feature in range(features):
-        i, j = np.uint64(_SUMS + feature), np.uint64(_SUMS + features + feature)
-        first, second = nodes[a, i] + nodes[b, i] + nodes[c, i], nodes[a, j] + nodes[b, j] + nodes[c, j]
-        total += 1 - 1 / math.sqrt(max((second - first * first * share) * freedom, 1.0))
-    return n * total
-
-
-@_kernel
-def _combine(nodes: Floats, into: int, a: int, b: int, blur: float) -> None:
-    for i in range(nodes.shape[1]):
-        nodes[into, i] = nodes[a, i] + nodes[b, i]
-    nodes[into, _BLUR] = blur
-
-
-@_kernel
-def _list_children(links: Ids, parent: int, kids: Ids, size: int) -> int:
-    """Append the parent's children to the first `size` kids, and return the new size."""
-    node = links[parent, _CHILD]
-    while node != _NONE:
-        kids[size] = node
-        node, size = links[node, _SIBLING], size + 1
-    return size
-
-
-@_kernel
-def _adopt(links: Ids, parent: int, kids: Ids, size: int) -> None:
-    """Put the first `size` kids before the parent's children."""
-    for i in range(size - 1, -1, -1):
-        links[kids[i], _SIBLING], links[parent, _CHILD] = links[parent, _CHILD], kids[i]
-
-
-@_kernel
-def _new_node(nodes: Floats, links: Ids, a: int, b: int, blur: float) -> int:
-    """Return a childless node that holds what a and b hold."""
-    node = links[_NONE, _CHILD]
-    links[_NONE, _CHILD] = links[node, _SIBLING]
-    links[node, _CHILD] = links[node, _SIBLING] = _NONE
-    _combine(nodes, node, a, b, blur)
-    return node
-
-
-@_kernel
-def _weigh(nodes: Floats, kids: Ids, size: int, parent_blur: float, may_merge: bool) -> tuple[float, int, int]:
-    """Return the best way to place the point among the kids: utility times the parent's count, action, and best host.
-
-    As in Weka, a merge is tried only if the best host is not the first, and trying it moves the pair to the end.
-    """
-    gain, best, second, best_cost, second_cost = parent_blur, 0, 0, 0.0, 0.0
-    for i in range(size):
-        gain -= nodes[kids[i], _BLUR]
-        cost = _blur(nodes, kids[i], _NONE, _POINT) - nodes[kids[i], _BLUR]
-        if i == 0 or cost < best_cost:
-            second, second_cost = best, best_cost if i else cost
-            best, best_cost = i, cost
-        elif cost < second_cost:
-            second, second_cost = i, cost
-    a, b = kids[best], kids[second]
-    utility, action = gain / (size + 1), _NEW_LEAF
-    if (gain - best_cost) / size > utility:
-        utility, action = (gain - best_cost) / size, _HOST
-    if may_merge and a != b:
-        merged = (gain + nodes[a, _BLUR] + nodes[b, _BLUR] - _blur(nodes, a, b, _POINT)) / (size - 1)
-        if merged > utility:
-            utility, action = merged, _MERGE
-        _remove(kids, _remove(kids, size, a), b)
-        kids[size - 2], kids[size - 1] = a, b
-    return utility, action, a
-
-
-@_kernel
-def _remove(kids: Ids, size: int, node: int) -> int:
-    kept = 0
-    for i in range(size):
-        kids[kept] = kids[i]
-        kept += kids[i] != node
-    return kept
-
-
-@_kernel
-def _grow(leaves: Floats, arrivals: Ids, cutoff: float, nodes: Floats, links: Ids, kids: Ids, promoted: Ids) -> float:
-    """Grow the tree, and return the lowest utility that passed the cutoff."""
-    lowest_kept = 1e300
-    for arrival in arrivals:
-        for i in range(leaves.shape[1]):
-            nodes[_POINT, i] = leaves[arrival, i]
-        node = _ROOT
-        while node != _NONE:
-            blur = _blur(nodes, node, _NONE, _POINT)
-            size = _list_children(links, node, kids, 0)
-            if size == 0:
-                utility, action, host = (blur - nodes[node, _BLUR]) / 2, _NEW_LEAF, _NONE
-            else:
-                utility, action, host = _weigh(nodes, kids, size, blur, True)
-            if size and links[host, _CHILD] != _NONE:
-                for i in range(size):
-                    promoted[i] = kids[i]
-                promoted_size = _list_children(links, host, promoted, _remove(promoted, size, host))
-                split = _weigh(nodes, promoted, promoted_size, blur, True)[0]
-                if split > utility:
-                    utility, action = split, _SPLIT
-            utility /= nodes[node, _COUNT] + 1
-            links[node, _CHILD] = _NONE
-            if utility < cutoff:
-                while size:  # Free all that was below the node.
-                    promoted[0] = kids[size - 1]
-                    size = _list_children(links, promoted[0], kids, size - 1)
-                    _adopt(links, _NONE, promoted, 1)
-                _combine(nodes, node, node, _POINT, blur)
-                break
-            lowest_kept = min(lowest_kept, utility)
-            if action == _SPLIT:  # The host's children take its place, and the point is weighed here again.
-                _adopt(links, node, promoted, promoted_size)
-                kids[0] = host
-                _adopt(links, _NONE, kids, 1)
-                continue
-            if action == _MERGE:
-                a, b = promoted[0], promoted[1] = kids[size - 2], kids[size - 1]
-                size -= 1
-                host = kids[size - 1] = _new_node(nodes, links, a, b, _blur(nodes, a, b, _NONE))
-                _adopt(links, host, promoted, 2)
-            elif action == _NEW_LEAF:
-                if size == 0:  # A leaf hands what it held to its first child.
-                    kids[0], size = _new_node(nodes, links, node, _NONE, nodes[node, _BLUR]), 1
-                kids[size] = _new_node(nodes, links, _POINT, _NONE, 0.0)
-                host, size = _NONE, size + 1
-            _adopt(links, node, kids, size)
-            _combine(nodes, node, node, _POINT, blur)
-            node = host
-    return lowest_kept
-
-
-@_kernel
-def _classify(leaves: Floats, nodes: Floats, links: Ids, kids: Ids, labels: Labels) -> None:
-    """Send each point down the finished tree, until it reaches a leaf or would do better as a new one."""
-    for point in range(len(leaves)):
-        for i in range(leaves.shape[1]):
-            nodes[_POINT, i] = leaves[point, i]
-        node = _ROOT
-        while links[node, _CHILD] != _NONE:
-            size = _list_children(links, node, kids, 0)
-            _, action, host = _weigh(nodes, kids, size, _blur(nodes, node, _NONE, _POINT), False)
-            if action == _NEW_LEAF:
-                break
-            node = host
-        labels[point] = node
+def _acuity_range(space: Space, arrivals: NDArray[np.int64]) -> tuple[float, float]:
+    """Return the finest and coarsest acuity. The finest is the first, going down, that gives too many clusters."""
+    coarsest = finest = 0.8 * float(space.points.std(axis=0).max()) or 1.0
+    while finest > coarsest / 50:
+        finest *= 0.85
+        cobweb = Cobweb(space.distinct, arrivals, finest)
+        if len(np.unique(cobweb.labels(_CUTOFFS[0] * cobweb.utility_unit))) > min(MAX_CLUSTERS, len(space) / 2):
+            break
+    return finest, coarsest

@@ -40,6 +40,25 @@ class Space:
         return _pairwise(self.columns, metric)
 
     @cached_property
+    def spacing(self) -> tuple[float, float]:
+        """The median Euclidean distance, and the longest from a point to its neighbour, in `unit`."""
+        squared = self._squared_distances
+        apart = squared > 1e-30
+        if not apart.any():
+            return 1.0, 1.0
+        some = slice(None, None, len(self) // 256 + 1)
+        typical, loneliest = (
+            np.median(squared[some][apart[some]]),
+            squared.min(axis=1, where=apart, initial=np.inf).max(),
+        )
+        return float(np.sqrt(typical)), float(np.sqrt(loneliest))
+
+    @cached_property
+    def products(self) -> NDArray[np.float32]:
+        """The dot products of all distinct points, in `unit` squared."""
+        return self.columns.T @ self.columns
+
+    @cached_property
     def _squared_distances(self) -> NDArray[np.float32]:
         return _pairwise(self.columns, EUCLIDEAN)
 
@@ -51,7 +70,7 @@ def _pairwise(columns: NDArray[np.float32], metric: int) -> NDArray[np.float32]:
     return distances
 
 
-@njit("void(f4[:, ::1], f4[::1], i8, f4[::1])", cache=True, fastmath=True)
+@njit(cache=True, fastmath=True)
 def measure(columns: NDArray[np.float32], point: NDArray[np.float32], metric: int, out: NDArray[np.float32]) -> None:
     """Write the distance from the point to each column of the (features, n) array; Euclidean ones are squared."""
     features, n = columns.shape

@@ -3,27 +3,49 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import eigh
-from sklearn.utils.extmath import randomized_range_finder
 
-from analysis.clustering.grid import TANH_STEPS, WIDTH_STEPS, ladder
+from analysis.clustering.eigenvectors import Singles, leading_eigenvectors
+from analysis.clustering.affinity import choose_kernel
 from analysis.clustering.kmeans import grow
-from analysis.clustering.space import EUCLIDEAN, Fits, Space
+from analysis.clustering.settings import MAX_CLUSTERS
+from analysis.clustering.space import Fits, Space
+
+DISCONNECTED = "disconnected graph"
+TOO_SMOOTH = "fewer than k positive eigenvalues"
+# Every k up to this one uses one set of eigenvectors, and larger ones a second, so max_k changes no result.
+_FIRST_SET = 40
 
 
-def fit_spectral(space: Space, ks: Sequence[int], seed: int, kernel: str, *steps: int) -> Fits:
-    """Cluster the rows of the k leading eigenvectors, for each k."""
-    squared = space.pairwise(EUCLIDEAN)
-    scale = float(squared.mean()) or 1.0
-    if kernel == "tanh":
-        gain, offset = ladder(0.3, 30, steps[0], TANH_STEPS), ladder(0.05, 2, steps[1], TANH_STEPS)
-        affinity = np.maximum(np.tanh(space.columns.T @ space.columns * (gain / scale) + offset), 0)
+def fit_spectral(space: Space, ks: Sequence[int], seed: int, name: str, *steps: int) -> Fits:
+    """Cluster the rows of the k leading eigenvectors, scaled to unit length, for each of the rising ks."""
+    kernel = choose_kernel(space, name, *steps)
+    setting, affinity = str(kernel), kernel.affinities(space)
+    degrees = affinity @ space.weights.astype(np.float32)
+    if not degrees.all():
+        yield from ((setting, DISCONNECTED) for _ in ks)
+        return
+    factors = np.sqrt(space.weights / degrees).astype(np.float32)
+
+    def solve(count: int) -> tuple[Singles, Singles]:
+        return leading_eigenvectors(lambda rows: (rows * factors) @ affinity * factors, len(space), count + 1, seed)
+
+    values, vectors = solve(_FIRST_SET)
+    if max(ks) > _FIRST_SET and len(values) > _FIRST_SET:
+        more_values, more_vectors = solve(MAX_CLUSTERS)
     else:
-        ratio = squared / (scale * ladder(0.2, 3, steps[0], WIDTH_STEPS) ** 2)
-        affinity = np.exp(-np.minimum(ratio if kernel == "rbf" else np.sqrt(ratio), 30))
-    factor = np.sqrt(space.weights / (affinity @ space.weights.astype(np.float32))).astype(np.float32)
-    affinity *= factor * factor[:, None]
-    basis = randomized_range_finder(affinity, size=min(max(ks) + 8, len(space)), n_iter=1, random_state=seed)
-    vectors = np.ascontiguousarray((basis @ eigh(basis.T @ affinity @ basis)[1][:, ::-1]).T)
-    for labels in grow(lambda k: vectors[:k] / (np.linalg.norm(vectors[:k], axis=0) + 1e-20), space.weights, ks, seed):
-        yield f"{kernel} {steps}", labels
+        more_values, more_vectors = values, vectors
+
+    def embedding(k: int) -> Singles:
+        rows = (vectors if k <= _FIRST_SET else more_vectors)[:k]
+        return rows * (1 / np.sqrt(np.einsum("ij,ij->j", rows, rows) + np.float32(1e-36)))
+
+    def reason(k: int) -> str | None:
+        spectrum = values if k <= _FIRST_SET else more_values
+        if k > len(spectrum):
+            return TOO_SMOOTH
+        # Each piece of the graph has the eigenvalue 1. With more pieces than clusters, any grouping is as good.
+        return DISCONNECTED if 1 < k < len(spectrum) and spectrum[k] > 1 - 1e-5 else None
+
+    labelings = grow(embedding, space.weights, [k for k in ks if not reason(k)], seed, candidates=8, tolerance=1e-3)
+    for k in ks:
+        yield setting, reason(k) or next(labelings)

@@ -1,0 +1,53 @@
+"""The kernels of spectral clustering, with parameters set from the data's own scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.clustering.grid import TANH_STEPS, WIDTH_STEPS, ladder
+from analysis.clustering.space import EUCLIDEAN, Space
+
+# Affinities stop falling at exp(-50): processors are slow on the tiniest numbers.
+_DEEPEST = 50
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """exp(-(distance / width)²), exp(-distance / width), or tanh(x·y / width² + offset) clipped at 0."""
+
+    name: str
+    width: float
+    offset: float = 0.0
+
+    def __str__(self) -> str:
+        if self.name == "tanh":
+            return f"tanh kernel, scale {self.width**-2:.3g}, offset {self.offset:.3g}"
+        return f"{'RBF' if self.name == 'rbf' else 'Laplacian'} kernel, width {self.width:.3g}"
+
+    def affinities(self, space: Space) -> NDArray[np.float32]:
+        """Return the mean affinity between the copies of every two distinct points."""
+        scale = np.float32((space.unit / self.width) ** 2)
+        if self.name == "tanh":
+            matrix = space.products * scale
+            matrix += np.float32(self.offset)
+            np.tanh(matrix.clip(0, _DEEPEST, out=matrix), out=matrix)
+        else:
+            matrix = space.pairwise(EUCLIDEAN) * scale
+            if self.name == "laplacian":
+                np.sqrt(matrix, out=matrix)
+            np.exp(np.negative(matrix.clip(0, _DEEPEST, out=matrix), out=matrix), out=matrix)
+        # A point has no affinity with itself, but it has with its repeats.
+        np.fill_diagonal(matrix, matrix.diagonal() * (1 - 1 / space.weights))
+        return matrix
+
+
+def choose_kernel(space: Space, name: str, step: int, offset_step: int = 0) -> Kernel:
+    """Return the kernel at a step of its ladder. The narrowest radial one leaves every point a link of exp(-25)."""
+    if name == "tanh":
+        typical = max(float(np.median(space.products.diagonal())), 1e-30)
+        width = (typical / ladder(0.3, 30, step, TANH_STEPS)) ** 0.5
+        return Kernel(name, width * space.unit, ladder(0.02, 1, offset_step, TANH_STEPS))
+    typical, loneliest = space.spacing
+    narrowest, span = (max(typical / 3, loneliest / 5), 4) if name == "rbf" else (max(typical / 8, loneliest / 25), 16)
+    return Kernel(name, ladder(narrowest, narrowest * span, step, WIDTH_STEPS) * space.unit)
