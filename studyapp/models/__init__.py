@@ -1,17 +1,30 @@
 """The database's tables. A recorded, an imported and a simulated trial are the same rows."""
 
-from studyapp.models.participation import Answer, Participant, Trial
+from studyapp.models.capture import Area, Batch, PageLoad
+from studyapp.models.drafts import Article, Draft, Image, Item, Questionnaire, Rater, SearchResult, SearchTask
+from studyapp.models.participation import Answer, GazeTarget, LabCode, Participant, StepTiming, Trial, Withdrawal
 from studyapp.models.runs import Artifact, ResultTable, Run, SavedModel, Unit
 from studyapp.models.studies import Membership, Study, StudyVersion
 
 __all__ = [
     "Answer",
+    "Area",
+    "Article",
     "Artifact",
+    "Batch",
+    "Draft",
+    "Image",
+    "Item",
     "Membership",
+    "PageLoad",
     "Participant",
+    "Questionnaire",
+    "Rater",
     "ResultTable",
     "Run",
     "SavedModel",
+    "SearchResult",
+    "SearchTask",
     "Study",
     "StudyVersion",
     "Trial",

@@ -1,7 +1,9 @@
 """Studies, their frozen versions and their staff."""
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
+from django.urls import reverse
 
 
 class Study(models.Model):
@@ -18,6 +20,23 @@ class Study(models.Model):
         PAUSED = "paused"
         CLOSED = "closed"
 
+    class Recruitment(models.TextChoices):
+        OPEN_LINK = "open_link", "An open link"
+        LAB_CODES = "lab_codes", "One-time lab codes"
+        PROLIFIC = "prolific", "Prolific"
+        SONA = "sona", "SONA"
+
+    class Outcome(models.TextChoices):
+        """How a visit can end. Each has a field named `<outcome>_code`."""
+
+        COMPLETED = "completed"
+        NO_CONSENT = "no_consent"
+        WRONG_DEVICE = "wrong_device"
+        QUOTA_FULL = "quota_full"
+        EXPIRED = "expired"
+        FAILED_CHECK = "failed_check"
+        WITHDRAWN = "withdrawn"
+
     slug = models.SlugField("short name", max_length=80, unique=True, help_text="Used in links and commands.")
     title = models.CharField(max_length=200)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.READING)
@@ -25,11 +44,46 @@ class Study(models.Model):
     simulated = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # The live settings: a change applies at once, with no new version.
+    quota = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+        help_text="How many people should complete the study. Leave it empty for no limit.",
+    )
+    idle_minutes = models.PositiveIntegerField(
+        "idle limit, in minutes",
+        default=60,
+        validators=[MinValueValidator(5), MaxValueValidator(7 * 24 * 60)],
+        help_text="A session that is silent for this long expires, and its place is given out again.",
+    )
+    lab_mode = models.BooleanField(
+        default=False, help_text="Full screen, with a pause before each task to calibrate an eye tracker."
+    )
+    recruitment = models.CharField(max_length=16, choices=Recruitment, default=Recruitment.OPEN_LINK)
+    completion_url = models.CharField(
+        "completion address",
+        max_length=1000,
+        blank=True,
+        validators=[URLValidator(schemes=["https", "http"])],
+        help_text="Where people go when they finish. For SONA, paste the study's client-side completion URL.",
+    )
+    completed_code = models.CharField("completion code", max_length=64, blank=True)
+    no_consent_code = models.CharField("consent refused", max_length=64, blank=True)
+    wrong_device_code = models.CharField("wrong device", max_length=64, blank=True)
+    quota_full_code = models.CharField("study full", max_length=64, blank=True)
+    expired_code = models.CharField("place expired", max_length=64, blank=True)
+    failed_check_code = models.CharField("attention checks failed", max_length=64, blank=True)
+    withdrawn_code = models.CharField("withdrew", max_length=64, blank=True)
+
     class Meta:
         verbose_name_plural = "studies"
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("studies:overview", args=[self.slug])
 
 
 class StudyVersion(models.Model):

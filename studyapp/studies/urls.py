@@ -1,4 +1,6 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from studyapp.studies.views import images
 
 app_name = "studies"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [path("images/<slug:digest>", images.image, name="image")]

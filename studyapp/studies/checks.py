@@ -1,0 +1,143 @@
+"""The publishing check: what stops a study from running, and what its experimenter should know."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from studyapp.models.drafts import Design, ItemType
+from studyapp.studies import designs
+from studyapp.studies.definition import Definition
+from studyapp.studies.schema import repeated
+from studyapp.studies.text import word_count
+
+MAX_RANKED = 40
+MAX_GENRES = 12
+# Columns of the trials table that the site fills itself.
+RESERVED_COLUMNS = {
+    *("trial_id", "participant_id", "order", "stimulus_id", "genre", "condition", "cell", "version", "seed"),
+    *("task_type", "ranking", "images", "result_order", "clicked_rank", "clicked_result", "correct", "reading_ms"),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    page: str  # The name of the admin page on which to mend it.
+    message: str
+
+
+def stimuli_page(definition: Definition) -> str:
+    return "articles" if definition.kind == "reading" else "search_tasks"
+
+
+def outcome_columns(definition: Definition) -> list[str]:
+    """Return the columns that can be the primary outcome: scores, numbers and what has two values."""
+    columns = []
+    for placement in definition.placements():
+        columns += [scale.column for scale in placement.scales]
+        columns += [
+            column
+            for column, item in placement.plain_items.items()
+            if item.type != ItemType.SINGLE or len(item.choices) == 2
+        ]
+    if definition.kind == "search":
+        return [*columns, "task_type", "ranking", "images"]
+    has_conditions = definition.needs_ranking or any(article.condition for article in definition.articles)
+    return [*columns, "condition"] if has_conditions else columns
+
+
+def problems(definition: Definition) -> list[Finding]:
+    """Return all that must be mended before publishing."""
+    found = [
+        Finding("texts", message)
+        for value, message in (
+            (definition.contact, "Say whom participants can contact."),
+            (definition.consent, "Write the consent form."),
+            (definition.instructions, "Write the instructions."),
+            (definition.debrief, "Write the debrief."),
+        )
+        if not value
+    ]
+    found += running_problems(definition)
+    outcome = definition.plan.primary_outcome
+    if not outcome:
+        found.append(Finding("plan", "Choose the primary outcome."))
+    elif outcome not in outcome_columns(definition):
+        found.append(Finding("plan", f"The study does not measure its primary outcome, “{outcome}”. Choose another."))
+    return found
+
+
+def running_problems(definition: Definition) -> list[Finding]:
+    """Return what would break even a preview."""
+    found = [Finding(stimuli_page(definition), message) for message in stimulus_problems(definition)]
+    placements = definition.placements()
+    columns = [*RESERVED_COLUMNS, *(column for placement in placements for column in placement.columns)]
+    for name in repeated(columns) + repeated(placement.name for placement in placements):
+        found.append(Finding("questionnaires", f"The name “{name}” is used twice in the data. Rename one use of it."))
+    return found
+
+
+def stimulus_problems(definition: Definition) -> Iterator[str]:
+    """Say why the articles or search tasks cannot fill the design, if so."""
+    if not definition.stimuli:
+        yield "Add your articles." if definition.kind == "reading" else "Add your search tasks."
+    elif definition.kind == "search":
+        if (have := len(definition.search_tasks)) < definition.task_count:
+            yield f"Each person does {definition.task_count} tasks, but there are {have}. Add some, or ask for fewer."
+    elif definition.design != Design.RANKED and len(definition.genres) > MAX_GENRES:
+        yield f"There are {len(definition.genres)} genres; this design can balance {MAX_GENRES} at most."
+    elif definition.design != Design.RANKED and "" in definition.genres and len(definition.genres) > 1:
+        yield "Some articles have a genre and some have none. Give one to all of them, or to none."
+    elif definition.needs_ranking:
+        yield from _ranking_problems(definition)
+    else:
+        yield from _assignment_problems(definition)
+    for article in definition.articles:
+        if not article.blocks:
+            yield f"“{article.title}” has no text that can be shown."
+
+
+def _ranking_problems(definition: Definition) -> Iterator[str]:
+    count = len(definition.articles)
+    if count < 2:
+        yield "Add a second article: each person reads their most and their least interesting one."
+    elif count > MAX_RANKED:
+        yield f"People can rank {MAX_RANKED} titles at most, not {count}. Use fewer, or choose the assigned design."
+    elif definition.design == Design.RANKED_WITHIN_GENRE:
+        for genre, size in Counter(article.genre for article in definition.articles).items():
+            if size < 2:
+                yield f"The genre “{genre}” has one article. It needs two, or choose the ranked design."
+    for title in repeated(article.title for article in definition.articles):
+        yield f"Two articles are titled “{title}”, so people could not rank them."
+
+
+def _assignment_problems(definition: Definition) -> Iterator[str]:
+    if len({bool(article.condition) for article in definition.articles}) > 1:
+        yield "Some articles are pre-rated and some are not. The assigned design needs all of them rated, or none."
+        return
+    cells = designs.cells(definition)
+    for slot, pool in designs.article_pools(definition).items():
+        if (needed := max(cell.slots.count(slot) for cell in cells)) > len(pool):
+            yield f"Some people read {needed} articles of the kind “{slot}”, but the study has {len(pool)}."
+
+
+def advice(definition: Definition) -> list[Finding]:
+    """Return what may be meant, and so does not stop publishing."""
+    found = []
+    low, high = definition.min_words, definition.max_words
+    if outside := sum(not low <= word_count(article.body) <= high for article in definition.articles):
+        verb = "article is" if outside == 1 else "articles are"
+        found.append(Finding("articles", f"{outside} {verb} outside {low}–{high} words."))
+    if definition.articles and definition.design == Design.ASSIGNED:
+        conditions = {article.condition for article in definition.articles}
+        if len(designs.article_pools(definition)) < len(conditions) * len(definition.genres):
+            found.append(Finding("articles", "A genre lacks one level of interest, so the two are confounded."))
+    return found
+
+
+def quota_advice(quota: int | None, cell_count: int) -> str:
+    """Say when a quota cannot fill the cells evenly, and which ones would."""
+    if not quota or quota % cell_count == 0:
+        return ""
+    below = quota - quota % cell_count
+    even = f"{below} or {below + cell_count}" if below else str(cell_count)
+    return f"A quota of {quota} cannot fill {cell_count} cells evenly; {even} would."

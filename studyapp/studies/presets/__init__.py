@@ -1,0 +1,44 @@
+"""The studies and questionnaires that Readtrace ships, kept as data in content/."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from analysis.errors import InputError
+from studyapp.models import Image
+from studyapp.studies.definition import Definition
+from studyapp.studies.questionnaires import Questionnaire
+from studyapp.studies.schema import parse
+
+CONTENT = Path(__file__).parent / "content"
+PRESETS = {
+    "reading-own": "A reading study of your own articles",
+    "reading": "A reading study with 18 sample articles",
+    "search-own": "A search study of your own tasks",
+    "search": "A search study with 20 sample tasks",
+}
+
+
+def _read(name: str) -> Any:
+    return yaml.load((CONTENT / f"{name}.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
+
+
+@cache
+def instruments() -> dict[str, Questionnaire]:
+    """Return the built-in questionnaires by key."""
+    return {data["key"]: parse(Questionnaire, data) for data in _read("instruments")}
+
+
+@cache
+def load_preset(name: str) -> tuple[Definition, list[Image]]:
+    """Return a preset's definition and its images, which are not yet saved."""
+    if name not in PRESETS:
+        raise InputError(f"There is no preset named {name!r}. There are: {', '.join(PRESETS)}.")
+    kind, _, own = name.partition("-")
+    data = _read(kind)
+    data["questionnaires"] = [instruments()[key] for key in data["questionnaires"]]
+    if not own and kind == "reading":
+        data["articles"] = _read("articles")
+    return parse(Definition, data), []

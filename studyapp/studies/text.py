@@ -1,0 +1,80 @@
+"""Experimenters' Markdown and HTML, made safe to show."""
+
+import html
+import re
+from dataclasses import dataclass
+
+import nh3
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+_INLINE = {"b", "br", "code", "em", "i", "small", "strong", "sub", "sup", "u"}
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_BLOCKS = {"p", "div", "li", "tr", "blockquote", "section", "figcaption", *_HEADINGS}
+_BLOCK_TAG = re.compile(f"<(/?(?:{'|'.join(sorted(_BLOCKS))}))>")
+
+_PROSE = MarkdownIt("commonmark", {"breaks": True}).disable(["code", "image"])
+# In news copy, a paragraph that starts "1984. " or with an indent is still a paragraph.
+_ARTICLE = MarkdownIt("commonmark").disable(["code", "image", "list", "reference", "lheading"])
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph ("p") or subheading ("h2") of an article, and the name of its area of interest."""
+
+    tag: str
+    html: SafeString
+    area: str
+
+
+def render_prose(text: str) -> SafeString:
+    """Return a consent form, instructions or a debrief as HTML with no script, style or image."""
+    return mark_safe(
+        nh3.clean(
+            _PROSE.render(text),
+            tags={"a", "blockquote", "hr", "li", "ol", "p", "ul", *_INLINE, *_HEADINGS},
+            attributes={"*": set(), "a": {"href"}, "ol": {"start"}},
+            url_schemes={"http", "https", "mailto"},
+            set_tag_attribute_values={"a": {"target": "_blank"}},
+        )
+    )
+
+
+def article_blocks(body: str) -> list[Block]:
+    """Split an article into blocks. Links become plain words, so that a reader stays on the page."""
+    # With no attributes left, every "<" opens a tag, so a pattern can find the blocks.
+    pieces = _BLOCK_TAG.split(nh3.clean(_ARTICLE.render(body), tags=_BLOCKS | _INLINE, attributes={"*": set()}))
+    blocks, counts = [], {"paragraph": 0, "heading": 0}
+    for opener, piece in zip(["p", *pieces[1::2]], pieces[::2], strict=True):
+        if plain_text(piece).strip():
+            tag, name = ("h2", "heading") if opener in _HEADINGS else ("p", "paragraph")
+            counts[name] += 1
+            balanced = nh3.clean(piece.strip(), tags=_INLINE)
+            blocks.append(Block(tag, mark_safe(balanced), f"{name}_{counts[name]}"))
+    return blocks
+
+
+def plain_text(cleaned: str) -> str:
+    """Return the words of HTML that has been cleaned here."""
+    return html.unescape(re.sub("<[^>]*>", "", cleaned.replace("<br>", " ")))
+
+
+def word_count(body: str) -> int:
+    return sum(len(plain_text(block.html).split()) for block in article_blocks(body))
+
+
+def literal_paragraph(text: str) -> str:
+    """Return Markdown that shows exactly this text, with backslashes only where it needs them."""
+    text = " ".join(text.split())
+    if [(block.tag, html.unescape(block.html)) for block in article_blocks(text)] == [("p", text)]:
+        return text
+    return re.sub(r"[\\`*_\[\]<>&#~-]", r"\\\g<0>", text)
+
+
+def separate_paragraphs(body: str) -> str:
+    """Put empty lines between paragraphs that came one to a line, as word processors paste them."""
+    body = "\n".join(body.strip().splitlines())
+    lines = body.split("\n")
+    if not all(line.strip() for line in lines) or body.startswith("<"):
+        return body
+    return "\n\n".join(lines)
