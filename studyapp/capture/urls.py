@@ -1,4 +1,7 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from studyapp.capture.views import BatchesView
 
 app_name = "capture"
-urlpatterns: list[URLPattern | URLResolver] = []
+# static/capture/queue.js names this address too.
+urlpatterns = [path("api/batches", BatchesView.as_view(), name="batches")]

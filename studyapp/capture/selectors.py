@@ -1,0 +1,104 @@
+"""Reading what was captured. `trials` is a queryset or any iterable of one study's trials."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+from studyapp.capture.layouts import AREA_COLUMNS, locate_viewport, read_layouts
+from studyapp.capture.timeline import page_loads_by_trial, place_page_loads
+from studyapp.models import Area, PageLoad, Trial
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A page that sent nothing and was asked for again this soon was never shown: a double click, or a quick reload.
+NEVER_SHOWN = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class CaptureSummary:
+    """How much of a trial has arrived. A page that is still being read counts as unfinished."""
+
+    page_loads: int
+    unfinished_page_loads: int
+    batches: int
+    missing_batches: int
+    samples: int
+    moves: int
+    duration_ms: float  # The page loads together, hidden time included.
+    hidden_ms: float
+
+    @property
+    def complete(self) -> bool:
+        return self.page_loads > 0 and not self.unfinished_page_loads and not self.missing_batches
+
+
+def cursor_table(trials: Iterable[Trial]) -> "pd.DataFrame":
+    """Return trial_id, t_ms, x, y and event, trial by trial in the order given."""
+    from studyapp.capture.traces import trace_table
+
+    return trace_table(place_page_loads(trials))
+
+
+def areas_table(trials: Iterable[Trial]) -> "pd.DataFrame":
+    """Return trial_id, name, x, y, width and height. A recorded trial gives the boxes that it showed for longest."""
+    import pandas as pd
+
+    trials = list(trials)
+    shown_ms: dict[int, Counter[Any]] = defaultdict(Counter)
+    placed = place_page_loads(trials)
+    for place, found in zip(placed, read_layouts(placed), strict=True):
+        for layout in found:
+            boxes = tuple(tuple(area.values()) for area in layout["areas"])
+            shown_ms[place.trial.pk][boxes] += layout["end_ms"] - layout["t_ms"]
+    areas = defaultdict(list, {pk: list(times.most_common(1)[0][0]) for pk, times in shown_ms.items()})
+    for pk, *area in Area.objects.filter(trial__in=trials).order_by("pk").values_list("trial_id", *AREA_COLUMNS):
+        areas[pk].append(area)
+    rows = [(trial.code, *area) for trial in trials for area in areas[trial.pk]]
+    types = {"trial_id": "str", "name": "str"} | dict.fromkeys(AREA_COLUMNS[1:], "float64")
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+
+def layouts(trial: Trial) -> list[dict[str, Any]]:
+    """Return a recorded trial's layouts, in order; docs/capture.md lists their keys."""
+    placed = place_page_loads([trial])
+    every = []
+    for place, found in zip(placed, read_layouts(placed), strict=True):
+        if found:
+            locate_viewport(found, place)
+        every += found
+    return every
+
+
+def capture_summaries(trials: Iterable[Trial]) -> dict[int, CaptureSummary]:
+    """Return a summary for every trial, by primary key, without reading any batch."""
+    return {trial.pk: _summarise(page_loads) for trial, page_loads in page_loads_by_trial(trials)}
+
+
+def trace_fingerprints(trials: Iterable[Trial]) -> dict[int, str]:
+    """Return, by primary key, a value for every trial that changes when its samples do. Batches are only ever added."""
+    return {
+        trial.pk: ",".join(f"{load.pk}:{load.batch_count}" for load in page_loads if load.batch_count)
+        for trial, page_loads in page_loads_by_trial(trials)
+    }
+
+
+def _summarise(page_loads: list[PageLoad]) -> CaptureSummary:
+    shown = [
+        load
+        for load, following in zip_longest(page_loads, page_loads[1:])
+        if load.batch_count or following is None or following.began_at - load.began_at > NEVER_SHOWN
+    ]
+    return CaptureSummary(
+        page_loads=len(shown),
+        unfinished_page_loads=sum(not load.finished for load in shown),
+        batches=sum(load.batch_count for load in shown),
+        missing_batches=sum(load.expected_batches - load.batch_count for load in shown),
+        samples=sum(load.sample_count for load in shown),
+        moves=sum(load.move_count for load in shown),
+        duration_ms=sum(load.duration_ms for load in shown),
+        hidden_ms=sum(load.hidden_ms for load in shown),
+    )
