@@ -1,0 +1,63 @@
+"""Held-out scores to set beside the cursor's: simpler explanations, and the harder test on new stimuli."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.prediction import features
+from analysis.prediction.intervals import Bootstrap, Estimate
+from analysis.prediction.procedure import Design, Task
+from analysis.prediction.resampling import crossed_splits
+from analysis.prediction.ridge import Split
+from analysis.stats.study import Floats, Ints, Study
+
+NAMES = {
+    "cursor": "Cursor",
+    "time": "Reading time alone",
+    "order": "Task order alone",
+    "stimulus": "Stimulus alone",
+    "stimuli_held_out": "Cursor, with stimuli held out too",
+    "within": "Cursor, among one person's own trials",
+}
+MIN_STIMULI_TO_HOLD_OUT = 4
+
+
+def baseline_scores(study: Study, task: Task, design: Design, splits: Sequence[Split]) -> dict[str, Floats]:
+    """Return the held-out scores from reading time, task order and the stimulus, each alone, where the study has it."""
+    columns = {"time": design.x[:, design.families["time"]]}
+    order = study.column("order")
+    if order is not None:
+        ranks = order.rank().to_frame()
+        columns["order"] = features.normal_scores(ranks, features.quantile_knots(ranks))
+    scores = {name: task.ridge(x).held_out(splits)[0][:, 0] for name, x in columns.items()}
+    if (stimuli := repeated_stimuli(study)) is not None:
+        scores["stimulus"] = _stimulus_scores(task.y, stimuli, splits)
+    return scores
+
+
+def stimuli_held_out(study: Study, design: Design, bootstrap: Bootstrap, rng: np.random.Generator) -> Estimate | None:
+    """Estimate the cursor's skill on participants and stimuli that are both new."""
+    stimuli = repeated_stimuli(study)
+    if stimuli is None or stimuli.max() + 1 < MIN_STIMULI_TO_HOLD_OUT:
+        return None
+    scores, _ = bootstrap.task.ridge(design.x, design.groups).held_out(crossed_splits(study.people, stimuli, rng))
+    return bootstrap.skill(scores[:, 0], stimuli)
+
+
+def repeated_stimuli(study: Study) -> Ints | None:
+    """Number each trial's stimulus, if several participants saw any of them. An unnamed stimulus is its own."""
+    names = study.factor("stimulus_id")
+    if names is None or pd.Series(study.people).groupby(names).nunique().max() < 2:
+        return None
+    return pd.factorize(names.fillna("trial " + study.trials["trial_id"]), sort=True)[0]
+
+
+def _stimulus_scores(y: Floats, stimuli: Ints, splits: Sequence[Split]) -> Floats:
+    """Score a trial by how far its stimulus's training trials lie above the mean, shrunk when they are few."""
+    scores = np.zeros(len(y))
+    for split in splits:
+        seen, labels = np.delete(stimuli, split.unseen), np.delete(y, split.unseen)
+        excess, counts = (np.bincount(seen, w, stimuli.max() + 1) for w in (labels - labels.mean(), None))
+        scores[split.test] += (excess / (counts + 1))[stimuli[split.test]]
+    return scores / np.bincount(np.concatenate([split.test for split in splits]))

@@ -1,0 +1,101 @@
+"""The robust procedure: what is fitted, on which folds, and how its p-value is found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from analysis.prediction import features
+from analysis.prediction.metrics import skill
+from analysis.prediction.resampling import permuted, varies_within
+from analysis.prediction.ridge import Ridge, Split
+from analysis.stats.study import Floats, Ints
+
+PERMUTATIONS = 999
+# Permutations are fitted in batches of at most this many labels, which bounds memory.
+_BATCH_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Design:
+    """The features of a study's trials. No label has been seen."""
+
+    names: list[str]
+    knots: Floats
+    x: Floats
+
+    @classmethod
+    def of(cls, profiles: pd.DataFrame) -> "Design":
+        """Build every feature that varies between these trials, and reading time in any case."""
+        table = features.feature_table(profiles, features.feature_names(profiles))
+        table = table.loc[:, table.nunique().gt(1) | (table.columns == features.TIME)]
+        knots = features.quantile_knots(table)
+        return cls(list(table), knots, features.normal_scores(table, knots))
+
+    @property
+    def families(self) -> dict[str, Ints]:
+        return features.family_columns(self.names)
+
+    @property
+    def groups(self) -> list[Ints]:
+        """The candidates: each family alone, and all features together."""
+        return [*self.families.values(), np.arange(len(self.names))]
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is to be predicted, and whose trials they are."""
+
+    y: Floats
+    """0 or 1; for a score, its rank as a share from 0 to 1."""
+    binary: bool
+    people: Ints
+
+    @classmethod
+    def of(cls, values: Floats, binary: bool, people: Ints) -> "Task":
+        return cls(values if binary else (rankdata(values) - 0.5) / len(values), binary, people)
+
+    @property
+    def chance(self) -> float:
+        return 0.5 if self.binary else 0.0
+
+    def ridge(self, x: Floats, groups: Sequence[Ints] | None = None, labellings: Floats | None = None) -> Ridge:
+        """Set up the predictor. A participant whose target never varies counts as one observation."""
+        weights = np.where(varies_within(self.y, self.people), 1, 1 / np.bincount(self.people))[self.people]
+        y = self.y[:, None] if labellings is None else labellings
+        return Ridge(x, y, weights, groups or [np.arange(x.shape[1])])
+
+    def skill(self, scores: Floats) -> float:
+        return float(skill(self.y[:, None], scores[:, None], binary=self.binary)[0])
+
+
+@dataclass(frozen=True)
+class PermutationTest:
+    """The skill of the whole procedure when the labels are shuffled."""
+
+    null: Floats
+    p_value: float
+    smallest_p: float
+    """The share of shuffles that give the labels back, or their mirror image: no p-value can be lower."""
+    widening: float
+    """How much more the skill varies when the predictor is refitted than when its scores are held fixed; at least 1."""
+
+
+def permutation_test(
+    task: Task, design: Design, splits: Sequence[Split], scores: Floats, rng: np.random.Generator
+) -> PermutationTest:
+    """Refit everything on each shuffle of the labels, and compare with the skill of the real held-out `scores`."""
+    batches = []
+    size = max(_BATCH_CELLS // len(task.y), 1)
+    for done in range(0, PERMUTATIONS, size):
+        labellings = permuted(task.y, task.people, min(size, PERMUTATIONS - done), rng)
+        refitted, _ = task.ridge(design.x, design.groups, labellings).held_out(splits)
+        unchanged = [np.isclose(labellings, y[:, None]).all(axis=0) for y in (task.y, 1 - task.y)]
+        skills = [skill(labellings, s, binary=task.binary) for s in (refitted, scores[:, None])]
+        batches.append([*skills, np.any(unchanged, axis=0)])
+    null, fixed, same = np.concatenate(batches, axis=1)
+    p_value = (1 + np.sum(null >= task.skill(scores) - 1e-9)) / (1 + PERMUTATIONS)
+    widening = max(null.std() / fixed.std(), 1.0) if fixed.std() > 1e-9 else 1.0
+    return PermutationTest(null, p_value, same.mean(), widening)

@@ -1,0 +1,90 @@
+"""An average of ridge regressions, weighted by their evidence, fitted to many labellings at once.
+
+The candidates are each family of features and all features together, each at several penalties. Their weights are
+their marginal likelihoods (Bayesian model averaging), which have a closed form. So no inner cross-validation is
+needed, and one eigendecomposition of a training set serves every permutation of its labels.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from analysis.stats.study import Floats, Ints
+
+# Each penalty is the one at which a candidate expects to explain this share of the target's variance.
+EXPLAINED = np.array([0.02, 0.1, 0.25, 0.5, 0.75])
+
+
+@dataclass(frozen=True)
+class Split:
+    """Trials to score, and trials that the fit may not see: those and perhaps more."""
+
+    test: Ints
+    unseen: Ints
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A column, or an entry, for each labelling."""
+
+    coefficients: Floats
+    """Scaled so that the training trials' scores have a standard deviation of 1."""
+    threshold: Floats
+    """For 0/1 labels, the score midway between the two classes' training means."""
+    belief: Floats
+    """The weight of each group of features."""
+
+
+class Ridge:
+    """Features x (trials, features) and labellings y (trials, labellings), to be fitted on any subset of the trials."""
+
+    def __init__(self, x: Floats, y: Floats, weights: Floats, groups: Sequence[Ints]) -> None:
+        self.x, self.y, self.weights, self.groups = x, y, weights, groups
+        self._totals = self._sums(slice(None))
+
+    def _sums(self, rows: Ints | slice) -> list[Floats]:
+        x, y, w = self.x[rows], self.y[rows], self.weights[rows]
+        return [w.sum(), w @ x, w @ y, w @ y**2, (x.T * w) @ x, (x.T * w) @ y]
+
+    def fit(self, unseen: Ints) -> Fit:
+        """Fit on all trials but these."""
+        n, sum_x, sum_y, sum_yy, xx, xy = (a - b for a, b in zip(self._totals, self._sums(unseen), strict=True))
+        mean_y = sum_y / n
+        xx -= np.outer(sum_x, sum_x / n)
+        xy -= np.outer(sum_x, mean_y)
+        yy = np.maximum(sum_yy - sum_y * mean_y, 1e-9)
+        parts = [_spectrum(xx[np.ix_(group, group)], xy[group], n) for group in self.groups]
+        evidence = [
+            prior - (n - 1) / 2 * np.log(yy - shrinkage @ projected**2) for _, projected, shrinkage, prior in parts
+        ]
+        belief = softmax(np.array(evidence), axis=(0, 1))
+        coefficients = np.zeros_like(xy)
+        for group, (basis, projected, shrinkage, _), weight in zip(self.groups, parts, belief, strict=True):
+            coefficients[group] += basis @ (projected * (shrinkage.T @ weight))
+        spread = np.sqrt(np.maximum(np.einsum("ij,ij->j", coefficients, xx @ coefficients) / n, 0))
+        coefficients /= np.where(spread > 1e-9, spread, np.inf)
+        class_gap = np.einsum("ij,ij->j", coefficients, xy) / yy
+        return Fit(coefficients, sum_x @ coefficients / n + (0.5 - mean_y) * class_gap, belief.sum(axis=1))
+
+    def held_out(self, splits: Sequence[Split]) -> tuple[Floats, Floats]:
+        """Return each trial's mean score from the fits that did not see it, and the first labelling's thresholds."""
+        scores, thresholds, times = np.zeros_like(self.y), np.zeros(len(self.y)), np.zeros(len(self.y))
+        for split in splits:
+            fit = self.fit(split.unseen)
+            scores[split.test] += self.x[split.test] @ fit.coefficients
+            thresholds[split.test] += fit.threshold[0]
+            times[split.test] += 1
+        times = np.maximum(times, 1)
+        return scores / times[:, None], thresholds / times
+
+
+def _spectrum(xx: Floats, xy: Floats, n: Floats) -> tuple[NDArray[np.float64], ...]:
+    """Return the eigenvectors, xy on them, 1 / (eigenvalue + penalty), and the log evidence that sees no label."""
+    values, basis = np.linalg.eigh(xx)
+    kept = values > 1e-8
+    values, basis = values[kept], basis[:, kept]
+    penalties = (values.sum() / n * (1 - EXPLAINED) / EXPLAINED)[:, None]
+    return basis, basis.T @ xy, 1 / (values + penalties), -np.log1p(values / penalties).sum(axis=1, keepdims=True) / 2

@@ -1,0 +1,82 @@
+"""Every descriptive table and test of a study, in both protocols."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from analysis.results import Results
+from analysis.stats import associations, coverage, questionnaires
+from analysis.stats.frequencies import PROTOCOLS
+from analysis.stats.study import Study
+from analysis.stats.target import Target
+
+
+def describe_study(
+    profiles: pd.DataFrame,
+    trials: pd.DataFrame,
+    target: Target | None = None,
+    seed: int = 0,
+    items: pd.DataFrame | None = None,
+) -> Results:
+    """Describe a study. Nothing here is random: `seed` is accepted so that the last steps of a run are called alike.
+
+    `items` holds item answers for Cronbach's α: participant_id, trial_id (null outside a trial), scale, item and
+    value, already reversed. Questionnaire tables use all trials; gesture tables use those that have gestures.
+    """
+    study = Study.of(profiles, trials, target)
+    traced = study.traced()
+    analysed = traced.labelled() if target else traced
+    check, check_counts = questionnaires.manipulation_check(study)
+    label = _label_names(study, target)
+    traced_label = _label_names(traced, target)
+    if traced_label is None:
+        traced_label = pd.Series("all", traced.trials.index)
+    tables = {
+        "inclusion": _inclusion(study, target),
+        "reliability": questionnaires.reliability(items),
+        "manipulation": check_counts,
+        "score_summaries": questionnaires.score_summaries(study, label),
+        "score_tests": questionnaires.score_tests(study, target),
+        "score_changes": questionnaires.score_changes(study, label),
+        "type_sizes": _both(partial(coverage.type_sizes, traced)),
+        "label_coverage": _both(partial(coverage.label_coverage, traced, traced_label)),
+        "participant_coverage": _both(partial(coverage.participant_coverage, traced, traced_label)),
+        "type_transitions": coverage.type_transitions(traced, traced_label),
+        "score_correlations": _both(partial(associations.score_correlations, traced)),
+    }
+    frequency_test = None
+    if target:
+        tables["feature_correlations"] = _both(partial(associations.feature_correlations, analysed))
+    if target and target.classes:
+        tables["type_tests"] = _both(partial(associations.type_tests, analysed))
+        frequency_test = associations.pooled_frequency_test(analysed)
+    summary = {
+        "target": target.describe() if target else None,
+        "inclusion": {
+            "trials": len(analysed),
+            "participants": analysed.n_people,
+            "all_trials": len(study),
+            "all_participants": study.n_people,
+            "left_out": tables["inclusion"]["reason"].value_counts().to_dict(),
+            "participants_shown": tables["participant_coverage"]["participant_id"].nunique(),
+        },
+        "manipulation": check,
+        "paper": {"frequency_test": frequency_test},
+    }
+    return Results(summary, {name: table.infer_objects() for name, table in tables.items()})
+
+
+def _both(table: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat([table(protocol) for protocol in PROTOCOLS], ignore_index=True)
+
+
+def _label_names(study: Study, target: Target | None) -> pd.Series | None:
+    return pd.Series(study.y).map(dict(enumerate(target.classes))) if target and target.classes else None
+
+
+def _inclusion(study: Study, target: Target | None) -> pd.DataFrame:
+    reason = study.trace_faults
+    if target:
+        reason = reason.mask(reason.isna() & pd.isna(study.y), f"no value of {target.column}")
+    return study.trials[["trial_id", "participant_id"]].assign(included=reason.isna(), reason=reason)

@@ -1,0 +1,88 @@
+"""The trials that an analysis includes: their profiles, their columns and their target, row by row."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.stats.target import Target, tidy_column, value_name
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Study:
+    """Tables with the same rows, in the order of trial_id, so that no result depends on the order of the input."""
+
+    profiles: pd.DataFrame
+    trials: pd.DataFrame
+    y: Floats
+    """The target's values; NaN where it has none."""
+
+    @classmethod
+    def of(cls, profiles: pd.DataFrame, trials: pd.DataFrame, target: Target | None) -> "Study":
+        """Join the tables for every trial, whether or not it has a trace."""
+        trials = trials.astype({"trial_id": "str", "participant_id": "str"}).sort_values("trial_id", ignore_index=True)
+        ids = trials["trial_id"]
+        profiles = profiles.astype({"trial_id": "str"}).set_index("trial_id").reindex(ids).reset_index(drop=True)
+        y = target.values.reindex(ids).to_numpy(float) if target else np.full(len(ids), np.nan)
+        return cls(profiles, trials, y)
+
+    def __len__(self) -> int:
+        return len(self.trials)
+
+    def traced(self) -> "Study":
+        """Keep the trials that have gestures."""
+        return self._keep(self.trace_faults.isna().to_numpy())
+
+    def labelled(self) -> "Study":
+        """Keep the trials that have a value of the target."""
+        return self._keep(~np.isnan(self.y))
+
+    @property
+    def trace_faults(self) -> pd.Series:
+        """Why a trial's trace cannot be used; missing where it can."""
+        return self.profiles["left_out"].astype("str").mask(self.profiles["n_gestures"].isna(), "no cursor data")
+
+    @cached_property
+    def people(self) -> Ints:
+        """Each trial's participant, numbered from 0."""
+        return pd.factorize(self.trials["participant_id"], sort=True, use_na_sentinel=False)[0]
+
+    @property
+    def n_people(self) -> int:
+        return int(self.people.max(initial=-1)) + 1
+
+    def column(self, name: str) -> pd.Series | None:
+        """Return the trial column of that name, in any letter case, if it has at least two values."""
+        found = [tidy_column(self.trials[column]) for column in self.trials if str(column).lower() == name]
+        return next((values for values in found if values.nunique() > 1), None)
+
+    def factor(self, name: str) -> pd.Series | None:
+        """Return that column as text."""
+        values = self.column(name)
+        return None if values is None else values.map(value_name, na_action="ignore")
+
+    def scores(self) -> pd.DataFrame:
+        """Return the numeric trial columns that vary, except ids and the columns of the design."""
+        names = [
+            name
+            for name in self.trials
+            if str(name).lower() not in ("order", "condition") and not str(name).lower().endswith("_id")
+        ]
+        columns = {str(name): tidy_column(self.trials[name]) for name in names}
+        usable = {name: c for name, c in columns.items() if pd.api.types.is_float_dtype(c) and c.nunique() > 1}
+        return pd.DataFrame(usable, index=self.trials.index)
+
+    def _keep(self, rows: NDArray[np.bool_]) -> "Study":
+        return Study(self.profiles[rows].reset_index(drop=True), self.trials[rows].reset_index(drop=True), self.y[rows])
+
+
+def group_sums(values: Floats, groups: Ints) -> Floats:
+    """Return the sums of the rows of each group; groups are numbered from 0."""
+    sums = np.zeros((groups.max(initial=-1) + 1, *values.shape[1:]))
+    np.add.at(sums, groups, values)
+    return sums

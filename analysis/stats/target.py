@@ -1,0 +1,101 @@
+"""The column of the trials table that a run explains, and how columns are read as numbers."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+
+Kind = Literal["label", "rating", "score"]
+
+_IDS = ("trial_id", "participant_id")
+_MISSING = ("", "na", "n/a", "nan", "null")
+_POSITIVE = ("yes", "y", "true", "interesting", "high", "good", "positive")
+# The site's own five-point questions stay ratings even when everyone chose one of two answers.
+_RATINGS = ("interest", "affect")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A trial column as numbers: 0 or 1 for a label or a rating, the value itself for a score, NaN where missing."""
+
+    column: str
+    kind: Kind
+    values: pd.Series
+    """Indexed by trial_id."""
+    classes: tuple[str, str] | None = None
+    """The names of 0 and 1; None for a score."""
+    class_values: tuple[Any, Any] | None = None
+    """What a prediction of 0 and of 1 is written as: the column's own values, or 0 and 1 for a rating."""
+
+    def describe(self) -> dict[str, Any]:
+        """Return the JSON values that name the target in a summary."""
+        return {"column": self.column, "kind": self.kind, "classes": self.classes}
+
+
+def tidy_column(column: pd.Series) -> pd.Series:
+    """Return floats if every present value is a number, else text, with one spelling for values that differ in case."""
+    if pd.api.types.is_bool_dtype(column) or not pd.api.types.is_numeric_dtype(column):
+        text = column.astype("str").str.strip()
+        text = text.mask(text.str.lower().isin(_MISSING))
+        column = pd.to_numeric(text, errors="coerce")
+        if column.count() < text.count():
+            return text.groupby(text.str.lower()).transform("min")
+    numbers = pd.Series(column.to_numpy(float, na_value=np.nan), index=column.index)
+    return numbers.where(np.isfinite(numbers))
+
+
+def value_name(value: Any) -> str:
+    """Return a value of a tidy column as it is shown."""
+    return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def usable_targets(trials: pd.DataFrame) -> dict[str, Kind]:
+    """Return the kind of every column that has at least two values and can be a target."""
+    columns = {str(name): tidy_column(trials[name]) for name in trials if name not in _IDS}
+    return {name: kind for name, values in columns.items() if values.nunique() > 1 and (kind := _kind(name, values))}
+
+
+def resolve_target(trials: pd.DataFrame, column: str) -> Target:
+    """Read a column as a two-valued label, a 1–5 rating (4 and 5 are positive) or a score."""
+    if column not in trials or column in _IDS:
+        raise InputError(f"The trials have no label column {column!r}. {_choices(trials)}")
+    values = tidy_column(trials[column]).set_axis(trials["trial_id"].astype("str"))
+    kind = _kind(column, values)
+    if kind is None:
+        raise InputError(
+            f"Column {column!r} has {values.nunique()} different values, not all of them numbers; "
+            f"a target needs two values, or numbers. {_choices(trials)}"
+        )
+    if kind == "score":
+        return Target(column, kind, values)
+    if kind == "rating":
+        return Target(column, kind, values.ge(4).astype(float).where(values.notna()), ("1–3", "4–5"), (0, 1))
+    found = sorted(values.dropna().unique(), key=lambda value: (str(value).lower() in _POSITIVE, value))
+    negative, positive = ["other", "other", *found][-2:]
+    coded = values.eq(positive).astype(float).where(values.notna())
+    as_written = (_as_written(negative, trials[column]), _as_written(positive, trials[column]))
+    return Target(column, kind, coded, (value_name(negative), value_name(positive)), as_written)
+
+
+def _kind(name: str, values: pd.Series) -> Kind | None:
+    numeric = pd.api.types.is_float_dtype(values)
+    five_point = numeric and values.dropna().isin(range(1, 6)).all()
+    if values.nunique() <= 2 and not (five_point and name in _RATINGS):
+        return "label"
+    if not numeric:
+        return None
+    return "rating" if five_point else "score"
+
+
+def _as_written(value: Any, column: pd.Series) -> Any:
+    if isinstance(value, str):
+        return value == "True" if pd.api.types.infer_dtype(column) == "boolean" else value
+    return int(value) if float(value).is_integer() else float(value)
+
+
+def _choices(trials: pd.DataFrame) -> str:
+    usable = usable_targets(trials)
+    return f"Columns that can be used: {', '.join(usable)}." if usable else "No column of this study can be used."
