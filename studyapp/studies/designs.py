@@ -1,6 +1,7 @@
 """Counterbalancing: a design's cells, and the tasks that a cell gives to one person."""
 
 import random
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -32,8 +33,9 @@ class Cell:
 
     @property
     def label(self) -> str:
-        """What the cell fixes, in words. It is the same in every version that has this cell."""
-        return " → ".join(map(str, self.slots))
+        """What the cell fixes, in under 200 characters. It is the same in every version that has this cell."""
+        words = " → ".join(map(str, self.slots))
+        return words if len(words) < 200 else f"{words[:180]}… {zlib.crc32(words.encode()):08x}"
 
 
 @dataclass(frozen=True)
