@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 PAPER_REPRESENTATIONS = ("original", "scaled", "pca", "scaled_pca")
 REPRESENTATIONS = (*PAPER_REPRESENTATIONS, "log_scaled")
 PCA_VARIANCE = 0.95
+HEAVY_TAIL = 1.5  # Mean over median. An exponential distribution has 1.44.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,9 @@ class Representation:
         values = np.ascontiguousarray(points, dtype=np.float64)
         knee, shift, matrix = np.zeros(values.shape[1]), np.zeros(values.shape[1]), np.ones(values.shape[1])
         if name == "log_scaled":
-            knee = np.array([np.median(x[x > 0]) / 4 if x.min() >= 0 and x.any() else 0.0 for x in values.T])
+            knee = np.array([_knee(np.abs(column[column != 0])) for column in values.T])
             values = _compress(values, knee)
-            shift, matrix = values.mean(axis=0), 1 / np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
-        elif "scaled" in name:
+        if "scaled" in name:
             shift, span = values.min(axis=0), np.ptp(values, axis=0)
             matrix = 1 / np.where(span > 0, span, np.inf)
         if "pca" in name:
@@ -58,10 +58,15 @@ class Representation:
         return cls(str(name), *parts)
 
 
+def _knee(sizes: NDArray[np.float64]) -> float:
+    """Return the median of a feature's non-zero sizes if they are heavy-tailed, and otherwise 0."""
+    return float(np.median(sizes)) if sizes.size and sizes.mean() > HEAVY_TAIL * np.median(sizes) else 0.0
+
+
 def _compress(values: NDArray[np.float64], knee: NDArray[np.float64]) -> NDArray[np.float64]:
     if not knee.any():
         return values
-    return np.where(knee > 0, np.log1p(np.maximum(values, 0) / np.where(knee > 0, knee, 1)), values)
+    return np.where(knee > 0, np.arcsinh(values / np.where(knee > 0, knee, 1)), values)
 
 
 def _principal_axes(centred: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -160,7 +160,7 @@ def validity_indices(points: ArrayLike, labelings: Any) -> pd.DataFrame:
     return pd.DataFrame(Scorer(points).score(labelings), index=names, columns=list(INDICES))
 
 
-def finite_matrix(points: ArrayLike) -> Floats:
+def finite_matrix(points: ArrayLike, first_row: int = 0) -> Floats:
     """Return the points as rows of floats, or say what is wrong with them."""
     try:
         matrix = np.asarray(points, dtype=np.float64)
@@ -170,6 +170,6 @@ def finite_matrix(points: ArrayLike) -> Floats:
         raise InputError(f"Features must be a table with a row for each point, not of shape {matrix.shape}.")
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
-        name = points.columns[column] if isinstance(points, pd.DataFrame) else column
-        raise InputError(f"Features must be finite, but row {row} has {matrix[row, column]} in column {name}.")
+        name = points.columns[column] if isinstance(points, pd.DataFrame) else f"column {column}"
+        raise InputError(f"Features must be finite, but row {first_row + row} has {matrix[row, column]} in {name}.")
     return matrix

@@ -1,0 +1,64 @@
+"""The robust protocol's first step: a consensus among partitions that can be compared, giving a winner for each k."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.consensus import ranking
+from analysis.consensus.choice import Sweep
+from analysis.consensus.prototypes import Floats, Mask, Places
+from analysis.validity import INDICES
+
+MIN_SHARE = 0.005
+MIN_GESTURES = 5
+MIN_PARTICIPANTS = 3
+
+
+class TypeRule:
+    """Which clusters count as types: those that are not tiny and that several participants use."""
+
+    def __init__(self, participants: Places) -> None:
+        self._participants = np.unique(participants, return_inverse=True)[1]
+        self._people = int(self._participants.max()) + 1
+        self._min_people = min(MIN_PARTICIPANTS, (self._people + 1) // 2)
+        self.min_size = max(MIN_GESTURES, round(MIN_SHARE * len(participants)))
+
+    def types(self, labels: NDArray[np.integer]) -> Mask:
+        """Say of each cluster whether it is a type."""
+        labels = labels.astype(np.intp, copy=False)
+        sizes = np.bincount(labels)
+        used = np.zeros(len(sizes) * self._people, bool)
+        used[labels * self._people + self._participants] = True
+        return (sizes >= self.min_size) & (used.reshape(len(sizes), -1).sum(axis=1) >= self._min_people)
+
+
+@dataclass(frozen=True)
+class Heats:
+    """The consensus within each representation and number of types. Arrays have a value for each scored partition."""
+
+    types: Places
+    places: Floats  # NaN for a partition that did not take part.
+    agreement: Floats
+    clique: list[int]
+
+
+def run_heats(sweep: Sweep) -> Heats:
+    """Rank the partitions that have two types or more, and at least as many types as other clusters."""
+    rule = TypeRule(sweep.participants)
+    types = np.array([rule.types(labels).sum() for labels in sweep.labels], np.intp)
+    clusters = sweep.scored["clusters"].to_numpy(np.intp)
+    rows = np.flatnonzero((types >= 2) & (types <= sweep.settings.max_k) & (2 * types >= clusters))
+    keys = pd.DataFrame({"representation": sweep.scored["representation"].to_numpy()[rows], "types": types[rows]})
+    heats = [rows[places] for places in keys.groupby(["representation", "types"]).indices.values()]
+    scores = sweep.scored[list(INDICES)].to_numpy()
+    ranks = [ranking.index_ranks(ranking.impute(scores[heat])) for heat in heats]
+    # Agreement within heats only: across them, indices would agree just by following k or the units of the space.
+    centred = [(within - within.mean(axis=0)) / len(within) for within in ranks]
+    agreement = ranking.agreement(np.concatenate([np.empty((0, len(INDICES))), *centred]))
+    clique = ranking.choose_clique(agreement)
+    places = np.full(len(types), np.nan)
+    for heat, within in zip(heats, ranks, strict=True):
+        places[heat[ranking.aggregate(within[:, clique], sweep.settings.aggregation)]] = np.arange(1, len(heat) + 1)
+    return Heats(types, places, agreement, clique)

@@ -1,0 +1,43 @@
+"""What a protocol is given, and what it hands back."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.clustering import Representation, SweepSettings
+from analysis.consensus.prototypes import Floats, Places
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A sample and its scored, distinct partitions."""
+
+    points: Floats
+    participants: Places
+    settings: SweepSettings
+    scored: pd.DataFrame  # Rows of the configurations table.
+    labels: NDArray[np.uint8]  # A row for each of them.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A protocol's partition of the sample, with the way to extend it and the evidence for it."""
+
+    representation: Representation
+    prototypes: Floats
+    prototype_types: Places
+    labels: Places
+    stability: Floats  # Of each type.
+    winner: int | None  # The row of `Sweep.scored`; None when all gestures are one type.
+    agreement: Floats
+    clique: list[int]
+    columns: dict[str, Floats]  # For the configurations table: a value for each row of `Sweep.scored`.
+    summary: dict[str, Any] = field(default_factory=dict)
+
+
+def by_size(labels: Places) -> Places:
+    """Return each cluster's new number when they are numbered from the largest to the smallest."""
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))

@@ -1,0 +1,46 @@
+"""Labelling points by their nearest prototype, and finding prototypes that stand for a partition."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Places = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_BLOCK = 2**18  # Distances held at once.
+
+
+def nearest(points: Floats, prototypes: Floats) -> Places:
+    """Return the place of each point's nearest prototype."""
+    # Measured from the prototypes' middle, far from the origin loses no precision.
+    middle = np.sort(prototypes, axis=0)[len(prototypes) // 2]
+    shifted = prototypes - middle
+    offsets = (shifted**2).sum(axis=1) / 2 + shifted @ middle
+    places = np.empty(len(points), np.intp)
+    rows = max(1, _BLOCK // len(prototypes))
+    for start in range(0, len(points), rows):
+        closeness = points[start : start + rows] @ shifted.T
+        closeness -= offsets
+        places[start : start + rows] = closeness.argmax(axis=1)
+    return places
+
+
+def centres(points: Floats, labels: Places) -> Floats:
+    """Return the mean of each cluster that has points, in the order of the labels."""
+    sizes = np.bincount(labels)
+    used = np.flatnonzero(sizes)
+    return (labels == used[:, None]).astype(np.float64) @ points / sizes[used, None]
+
+
+def condense(points: Floats, labels: Places) -> Places:
+    """Return a few of the points, among which every point's nearest has its label: Hart's rule, in rounds."""
+    k = labels.max() + 1
+    kept = np.unique(labels, return_index=True)[1]
+    while True:
+        guesses = labels[kept[nearest(points, points[kept])]]
+        wrong = np.setdiff1d(np.flatnonzero(guesses != labels), kept)
+        if not wrong.size:
+            return kept
+        # One point for each kind of mistake, and more as the rounds go on, so that ragged borders end too.
+        kinds = np.unique(labels[wrong] * k + guesses[wrong], return_index=True)[1]
+        kept = np.union1d(kept, np.concatenate([wrong[kinds], wrong[: len(kept) // 8]]))

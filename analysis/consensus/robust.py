@@ -1,0 +1,180 @@
+"""The robust protocol: of the consensus winners, the finest whose types are distinct and are found again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from analysis.clustering import Representation
+from analysis.clustering.kmeans import fit_kmeans
+from analysis.clustering.space import Space
+from analysis.consensus.candidates import TypeRule, run_heats
+from analysis.consensus.choice import Choice, Sweep, by_size
+from analysis.consensus.prototypes import Floats, Mask, Places, centres, nearest
+from analysis.consensus.separation import Separation, separation
+from analysis.consensus.stability import halves, type_stability
+
+SPACE = "log_scaled"
+OUTLIER_SHARE = 0.02
+SPLITS = 10
+MAX_ROUNDS = 20
+MIN_MEAN_STABILITY = 0.75
+MIN_TYPE_STABILITY = 0.5
+MIN_SEPARATION = 0.75
+CLEAR_SEPARATION = 2.5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A consensus winner, settled in the common space."""
+
+    row: int
+    centres: Floats
+    stability: Floats
+    separation: Separation
+
+    @property
+    def k(self) -> int:
+        return len(self.centres)
+
+    @property
+    def fault(self) -> str | None:
+        """Why this cannot be the vocabulary, if it cannot."""
+        if not _reproduces(self.stability):
+            return "unstable"
+        return "types too alike" if self.separation.closest_without_gap < MIN_SEPARATION else None
+
+
+def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
+    """Return the choice, and a table of the best candidate for each number of types."""
+    heats = run_heats(sweep)
+    representation = Representation.fit(SPACE, sweep.points)
+    points = representation.transform(sweep.points)
+    candidates = _candidates(sweep, np.flatnonzero(heats.places == 1), points)
+    chosen = _choose([candidate for candidate in candidates if candidate.fault is None])
+    prototypes = chosen.centres if chosen else points.mean(axis=0, keepdims=True)
+    order = np.argsort(by_size(nearest(points, prototypes)))
+    structure = chosen is not None and any(c.separation.islands > 1 for c in candidates if c.fault is None)
+    choice = Choice(
+        representation,
+        prototypes[order],
+        np.arange(len(order)),
+        nearest(points, prototypes[order]),
+        chosen.stability[order] if chosen else np.full(1, np.nan),
+        chosen.row if chosen else None,
+        heats.agreement,
+        heats.clique,
+        {"types": heats.types.astype(np.float64), "robust_rank": heats.places},
+        {"structure": structure, "verdict": _verdict(len(order), structure, sweep)},
+    )
+    return choice, _candidate_table(sweep, candidates, chosen)
+
+
+def _choose(sound: list[Candidate]) -> Candidate | None:
+    """Take the finest, unless a clear island for each type says all there is: finer ones then only cut islands up."""
+    islands = max((candidate.separation.islands for candidate in sound), default=0)
+    for candidate in sound:
+        if candidate.k == candidate.separation.islands == islands and candidate.separation.closest >= CLEAR_SEPARATION:
+            return candidate
+    return sound[-1] if sound else None
+
+
+def _reproduces(stability: Floats) -> bool:
+    return bool(stability.mean() >= MIN_MEAN_STABILITY and stability.min() >= MIN_TYPE_STABILITY)
+
+
+def _candidates(sweep: Sweep, winners: Places, all_points: Floats) -> list[Candidate]:
+    """Return, for each number of types in rising order, the winner that reproduces best."""
+    if not winners.size:
+        return []
+    core = _core(all_points, TypeRule(sweep.participants).min_size)
+    points, participants = all_points[core], sweep.participants[core]
+    rule = TypeRule(participants)
+    replicas = [
+        _replicas(points, half, rule, sweep.settings.max_k, sweep.settings.seed + turn)
+        for turn, half in enumerate(halves(participants, SPLITS, sweep.settings.seed))
+    ]
+    entries: dict[int, list[tuple[tuple[bool, float, float], int, Floats, Floats]]] = {}
+    for row in winners:
+        start = sweep.labels[row, core].astype(np.intp)
+        if (means := _settle(points, start, rule)) is not None:
+            labels = nearest(points, means)
+            stability = type_stability(labels, [by_k[len(means)] for by_k in replicas])
+            # Winners often settle into one partition. The credit then goes to the one that moved least.
+            merit = _reproduces(stability), round(stability.mean(), 9), type_stability(labels, [start]).mean()
+            entries.setdefault(len(means), []).append((merit, int(row), means, stability))
+    best = (max(entries[k], key=lambda entry: entry[0]) for k in sorted(entries))
+    return [
+        Candidate(row, means, stability, separation(points, nearest(points, means), means))
+        for _, row, means, stability in best
+    ]
+
+
+def _core(points: Floats, neighbours: int) -> Mask:
+    """Leave out the loneliest points, which would draw centres to themselves."""
+    blocks = np.array_split(points, -(-len(points) // 256))
+    reach = np.concatenate([np.partition(cdist(block, points), neighbours)[:, neighbours] for block in blocks])
+    return reach <= np.quantile(reach, 1 - OUTLIER_SHARE, method="higher")
+
+
+def _settle(points: Floats, labels: Places, rule: TypeRule) -> Floats | None:
+    """Return the types' centres once they are the means of the points nearest to them; None if under two remain.
+
+    Clusters that are not types are dissolved on the way.
+    """
+    means, rounds = np.empty(0), 0
+    types = rule.types(labels)
+    while types.sum() >= 2:
+        members = types[labels]
+        means = centres(points, labels) if members.all() else centres(points[members], labels[members])
+        previous, labels = labels, nearest(points, means)
+        types, rounds = rule.types(labels), rounds + 1
+        if types.sum() == len(means) and (rounds >= MAX_ROUNDS or np.array_equal(labels, previous)):
+            return means
+    return None
+
+
+def _replicas(points: Floats, half: Mask, rule: TypeRule, max_k: int, seed: int) -> dict[int, Places]:
+    """Cluster one half afresh by k-means. For each k, return its first labeling of all points that has k types."""
+    by_k: dict[int, Places] = {}
+    for labels in _kmeans_labelings(points, half, max_k, seed):
+        for k in range(len(by_k) + 1, rule.types(labels).sum() + 1):
+            by_k[k] = labels
+    return dict.fromkeys(range(1, max_k + 1), labels) | by_k
+
+
+def _kmeans_labelings(points: Floats, half: Mask, max_k: int, seed: int) -> Iterator[Places]:
+    own = points[half]
+    space = Space(own)
+    for _, labels in fit_kmeans(space, range(1, min(max_k, len(space)) + 1), seed):
+        yield nearest(points, centres(own, np.asarray(labels, np.intp)[space.inverse]))
+
+
+def _verdict(k: int, structure: bool, sweep: Sweep) -> str:
+    if k == 1:
+        return (
+            f"No structure: no division of these {len(sweep.points):,} gestures gives distinct types that half of the "
+            "data reproduces, so all of them count as one type."
+        )
+    found = f"{k} gesture types were found, and half of the data reproduces them."
+    if not structure:
+        found = (
+            f"No structure was shown: half of the data reproduces these {k} types, but no gap lies between them, so "
+            "read them as regions of one continuum."
+        )
+    return found + (" That is the most allowed: raise max_k to look for more." if k >= sweep.settings.max_k else "")
+
+
+def _candidate_table(sweep: Sweep, candidates: list[Candidate], chosen: Candidate | None) -> pd.DataFrame:
+    rows = [candidate.row for candidate in candidates]
+    table = sweep.scored.iloc[rows][["configuration", "representation", "algorithm", "setting"]].reset_index(drop=True)
+    table.insert(0, "k", np.array([candidate.k for candidate in candidates], np.int64))
+    return table.assign(
+        stability=np.array([candidate.stability.mean() for candidate in candidates]),
+        weakest_type=np.array([candidate.stability.min() for candidate in candidates]),
+        separation=np.array([candidate.separation.closest for candidate in candidates]),
+        islands=np.array([candidate.separation.islands for candidate in candidates], np.int64),
+        status=pd.array(["chosen" if c is chosen else c.fault or "sound" for c in candidates], "str"),
+    )

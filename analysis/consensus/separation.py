@@ -1,0 +1,52 @@
+"""Whether types are different things, or cuts through one cloud of points."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
+from scipy.special import bdtr
+
+from analysis.consensus.prototypes import Floats, Mask, Places
+
+GAP_DEPTH = 0.5
+GAP_P_VALUE = 0.01
+
+
+@dataclass(frozen=True)
+class Separation:
+    """Distances are between two centres, in root-mean-square radii of the two types."""
+
+    closest: float
+    closest_without_gap: float  # Infinite when all neighbours have a gap between them.
+    islands: int  # Groups of types with gaps all around them.
+
+
+def separation(points: Floats, labels: Places, centres: Floats) -> Separation:
+    """Measure a partition into two or more types."""
+    squares, between = cdist(centres, points, "sqeuclidean"), cdist(centres, centres, "sqeuclidean")
+    spreads = np.bincount(labels, squares[labels, np.arange(len(labels))]) / np.bincount(labels)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        apart = np.sqrt(2 * between / (spreads[:, None] + spreads))
+    np.fill_diagonal(apart, np.inf)
+    joined = np.zeros(apart.shape, bool)
+    for a, b in combinations(range(len(centres)), 2):
+        if (between[a] + between[b] >= between[a, b]).all():  # Neighbours: no third centre lies between them.
+            joined[a, b] = not _has_gap(squares[a], squares[b], between[a, b], (labels == a) | (labels == b))
+    islands = connected_components(joined, directed=False)[0]
+    return Separation(float(apart.min()), float(apart[joined].min(initial=np.inf)), int(islands))
+
+
+def _has_gap(to_a: Floats, to_b: Floats, length: float, members: Mask) -> bool:
+    """Say whether a tube through two centres holds clearly fewer points halfway than at either centre.
+
+    All arguments are squared distances. In a log-concave cloud, such as a normal or uniform one, halfway is never
+    the emptiest of the three, wherever the centres lie.
+    """
+    along = (to_a - to_b + length) / (2 * length)
+    across = to_a - along**2 * length
+    along = along[across <= np.quantile(across[members], 0.75) + 1e-9 * length]
+    at_a, halfway, at_b = (np.count_nonzero(np.abs(along - place) < 1 / 6) for place in (0, 0.5, 1))
+    lower = min(at_a, at_b)
+    return bool(halfway <= GAP_DEPTH * lower and bdtr(halfway, halfway + lower, 0.5) < GAP_P_VALUE)

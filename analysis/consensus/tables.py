@@ -1,0 +1,86 @@
+"""The tables that describe a consensus, for dashboards and downloads."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.consensus.choice import Choice, Sweep
+from analysis.consensus.names import describe_gestures, describe_points
+from analysis.consensus.prototypes import Floats, centres
+from analysis.gestures import FEATURES
+from analysis.validity import HIGH_IS_GOOD, INDICES
+
+EXAMPLES = 6
+_IDENTITY = ["trial_id", "start_ms", "end_ms", "duration_ms"]
+
+
+def type_table(sample: pd.DataFrame, features: list[str], sweep: Sweep, choice: Choice, space: Floats) -> pd.DataFrame:
+    """Return a row for each type. `space` is the sample in the robust protocol's representation."""
+    labels, sizes = choice.labels, np.bincount(choice.labels)
+    are_gestures = set(FEATURES) <= set(features)
+    table = describe_gestures(sample, labels) if are_gestures else describe_points(sample[features], space, labels)
+    if len(sizes) == 1:
+        table["name"], table["description"] = "any gesture", "All gestures count as one type."
+    table.insert(0, "type", np.arange(len(sizes)))
+    return table.assign(
+        gestures=sizes,
+        share=sizes / len(labels),
+        participants=pd.Series(sweep.participants).groupby(labels).nunique(),
+        stability=choice.stability,
+    )
+
+
+def example_table(sample: pd.DataFrame, sweep: Sweep, choice: Choice, space: Floats) -> pd.DataFrame:
+    """Return the gestures nearest to each type's centre, from different participants as far as there are any."""
+    distances = ((space - centres(space, choice.labels)[choice.labels]) ** 2).sum(axis=1)
+    table = pd.DataFrame({"type": choice.labels, "row": np.arange(len(space)), "person": sweep.participants})
+    table = table.iloc[np.argsort(distances, kind="stable")]
+    table = table.assign(turn=table.groupby(["type", "person"]).cumcount()).sort_values(["type", "turn"], kind="stable")
+    table = table.assign(example=table.groupby("type").cumcount())
+    return table.loc[table["example"] < EXAMPLES, ["type", "example", "row"]].join(_identity(sample))
+
+
+def map_table(sample: pd.DataFrame, choices: dict[str, Choice], space: Floats) -> pd.DataFrame:
+    """Return each sampled gesture's place on the first two principal components, and its types."""
+    centred = space - space.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
+    axes *= np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1)
+    x, y = np.pad(axes @ centred.T, [(0, 2 - len(axes)), (0, 0)]).astype(np.float32)
+    return _identity(sample).assign(x=x, y=y, **{f"{name}_type": choice.labels for name, choice in choices.items()})
+
+
+def agreement_table(choice: Choice) -> pd.DataFrame:
+    """Return the rank correlation of every two indices, and whether both are in the clique."""
+    first, second = np.indices(choice.agreement.shape).reshape(2, -1)
+    return pd.DataFrame(
+        {
+            "index_a": np.take(INDICES, first),
+            "index_b": np.take(INDICES, second),
+            "correlation": choice.agreement.ravel(),
+            "in_clique": np.isin(first, choice.clique) & np.isin(second, choice.clique),
+        }
+    )
+
+
+def score_table(scored: pd.DataFrame) -> pd.DataFrame:
+    """Return the median and the best finite score of each index, for each representation and number of clusters."""
+    keys = ["representation", "clusters"]
+    grouped = scored[[*keys, *INDICES]].replace([np.inf, -np.inf], np.nan).groupby(keys)
+    parts = [
+        grouped[name].agg(partitions="count", median="median", best="max" if name in HIGH_IS_GOOD else "min")
+        for name in INDICES
+    ]
+    return pd.concat(parts, keys=INDICES, names=["index"]).reset_index()
+
+
+def configuration_table(configurations: pd.DataFrame, sweep: Sweep, choices: dict[str, Choice]) -> pd.DataFrame:
+    """Return every configuration with its ranks, and the protocols that chose it."""
+    table = configurations.copy()
+    for protocol, choice in choices.items():
+        for name, values in choice.columns.items():
+            table[name] = pd.Series(values, index=sweep.scored.index).astype("Int32")
+        table[f"{protocol}_choice"] = choice.winner is not None and table.index == sweep.scored.index[choice.winner]
+    return table
+
+
+def _identity(sample: pd.DataFrame) -> pd.DataFrame:
+    return sample[[name for name in _IDENTITY if name in sample]]
