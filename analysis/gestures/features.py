@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from numba import njit
-from scipy.fft import rfft
 
 from analysis.gestures.log import Floats, Ints
 
@@ -147,8 +146,8 @@ def _frequencies(lengths: Floats, first: Ints, steps: Ints, rate_hz: Floats, tab
     counts, begins = np.unique(steps[order], return_index=True)
     for count, rows in zip(counts.tolist(), np.split(order, begins)[1:], strict=True):
         speeds = lengths.take(first[rows, None] + np.arange(count), axis=1)
-        _strongest(rfft(speeds), count, rows, rate_hz, _FFT, table)
-        _strongest(rfft(speeds[..., 1:] - speeds[..., :-1]), count - 1, rows, rate_hz, _FFT + 3, table)
+        _strongest(np.fft.rfft(speeds), count, rows, rate_hz, _FFT, table)
+        _strongest(np.fft.rfft(speeds[..., 1:] - speeds[..., :-1]), count - 1, rows, rate_hz, _FFT + 3, table)
 
 
 @njit(cache=True, error_model="numpy")

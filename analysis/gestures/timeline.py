@@ -20,12 +20,9 @@ from analysis.gestures.log import (
     Ints,
     read_log,
 )
+from analysis.gestures.scrolling import subtract_scrolling
 
 MAX_SILENCE_MS = 60_000.0
-# A browser reports a frame's pointer move before that frame's scroll, though the move already includes the new offset.
-FRAME_MS = 8.0
-# A first offset beyond one turn of the wheel may mean that the page was already scrolled when the log began.
-FIRST_SCROLL_PX = 200.0
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ def build_timeline(cursor: pd.DataFrame) -> Timeline:
     rows = (np.require(column, requirements="CW") for column in (log.t_ms, log.x, log.y))
     _merge_moments(bounds, *rows, log.flags, t_ms, flags, hand, offset)
     t_ms, flags, hand, offset = (array[: bounds[-1]] for array in (t_ms, flags, hand, offset))
-    _subtract_scrolling(bounds, known, t_ms, flags, hand, offset)
+    subtract_scrolling(bounds, complete, known, t_ms, flags, hand, offset)
 
     reading_ms, segments = np.zeros(trials.size), np.empty((3, t_ms.size), np.int64)
     count = _find_segments(bounds, complete, t_ms, flags, hand, reading_ms, segments)
@@ -113,46 +110,6 @@ def _merge_moments(
             page[m, 0], page[m, 1], offset[m, 0], offset[m, 1] = page_x, page_y, scroll_x, scroll_y
             m += 1
         bounds[trial + 1] = m
-
-
-@njit(cache=True)
-def _subtract_scrolling(bounds: Ints, known: Bools, t_ms: Floats, flags: Ints, hand: Floats, offset: Floats) -> None:
-    """Turn `hand` from page into viewport positions, and make `offset` the one that each position was taken under."""
-    for trial in range(bounds.size - 1):
-        begin, stop = bounds[trial], bounds[trial + 1]
-        hand_x = hand_y = scroll_x = scroll_y = 0.0
-        seen = scrolled = settled = False
-        first_scroll = coming = begin
-        for m in range(begin, stop):
-            if flags[m] & SCROLL and not scrolled:
-                scrolled, first_scroll = True, m
-            if flags[m] & POSITION and known[trial]:
-                while coming < stop and (coming < m or not flags[coming] & SCROLL):
-                    coming += 1
-                if seen and not flags[m] & LOAD and coming < stop and t_ms[coming] - t_ms[m] <= FRAME_MS:
-                    # The old offset or the new: whichever asks less of the hand.
-                    dx, dy = hand[m, 0] - hand_x, hand[m, 1] - hand_y
-                    new_x, new_y = offset[coming, 0], offset[coming, 1]
-                    if abs(dx - new_x) + abs(dy - new_y) <= abs(dx - scroll_x) + abs(dy - scroll_y):
-                        scroll_x, scroll_y = new_x, new_y
-                    offset[m, 0], offset[m, 1] = scroll_x, scroll_y
-            elif flags[m] & POSITION and seen and scrolled:
-                # With no offsets logged, all vertical travel across a scroll is put down to the page.
-                scroll_y = hand[m, 1] - hand_y
-            if known[trial]:
-                scroll_x, scroll_y = offset[m, 0], offset[m, 1]
-            offset[m, 0], offset[m, 1] = scroll_x, scroll_y
-            if flags[m] & POSITION:
-                rise = hand_y - (hand[m, 1] - scroll_y)
-                base = offset[first_scroll, 1]
-                if seen and scrolled and not settled and base > FIRST_SCROLL_PX and rise > base / 2:
-                    for earlier in range(begin, first_scroll):
-                        offset[earlier, 1] += rise
-                    for earlier in range(begin, m):
-                        hand[earlier, 1] -= rise
-                hand_x, hand_y = hand[m, 0] - scroll_x, hand[m, 1] - scroll_y
-                seen, settled, scrolled = True, settled or scrolled, False
-            hand[m, 0], hand[m, 1] = hand_x, hand_y
 
 
 @njit(cache=True)

@@ -90,7 +90,7 @@ class Hand:
 
 
 def perform(hand: Hand, plan: Plan, button: tuple[float, float]) -> tuple[NDArray[np.int64], list[Stroke]]:
-    """Return the first frame of each stroke, and the strokes. The first is the starting point; the last hits `button`."""
+    """Return each stroke's first frame, and the strokes: the starting point, the acts, and two that reach `button`."""
     total = round(plan.reading_ms / FRAME_MS)
     origin = Stroke(1, hand.x, hand.y)
     acts: list[tuple[list[Stroke], Stroke | None]] = []

@@ -67,7 +67,7 @@ def trace_rows(
 def _scroll(
     busy: NDArray[np.int64], finish: int, depth_px: int, rng: np.random.Generator
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Return the frames and offsets of bursts that reach the foot of the page by `finish`, now and then looking back."""
+    """Return frames and offsets: bursts that reach the foot of the page by `finish`, now and then looking back."""
     count = min(round(depth_px / rng.uniform(90, 200)) + 1, finish // (4 * _BURST_FRAMES))
     strides = rng.lognormal(0, 0.4, count) * np.where(rng.random(count) < 0.1, -0.7, 1)
     reached = np.cumsum(strides)
