@@ -15,7 +15,11 @@ ADDED_VARIANCE = 1e-6
 TOLERANCE = 1e-3
 MAX_ITERATIONS = 100
 # A component this far behind a point's best, in log-likelihood, takes no share of it.
-_NEGLIGIBLE = 30.0
+_NEGLIGIBLE = 20.0
+# Points evaluated together: they stay in the processor's cache for all the components.
+_TILE = 512
+
+Floats = NDArray[np.float64]
 
 
 def fit_mixture(space: Space, ks: Sequence[int], seed: int) -> Fits:
@@ -26,70 +30,70 @@ def fit_mixture(space: Space, ks: Sequence[int], seed: int) -> Fits:
 
 def maximise_likelihood(space: Space, start: Labels) -> tuple[Labels, float]:
     """Return the labels and the mean log-likelihood of a point, after EM from a partition of the distinct points."""
-    points, total = space.distinct, space.weights.sum()
-    _, first, labels = np.unique(start, return_index=True, return_inverse=True)
-    labels = labels.astype(np.int32)
+    points, columns, total = space.distinct, space.distinct.T.copy(), space.weights.sum()
+    names, first = np.unique(start, return_index=True)
     means = points[first]
-    precisions, offsets = np.zeros_like(means), np.zeros(len(means))
+    log_densities = np.where(names[:, None] == start, 0.0, -2 * _NEGLIGIBLE)
     likelihood = -math.inf
     for iteration in range(MAX_ITERATIONS + 1):
-        before = likelihood
         mass, moments = np.full(len(means), 1e-15), np.zeros((2, *means.shape))
-        summed = _share_out(points, space.weights, means, precisions, offsets, iteration == 0, labels, mass, moments)
-        likelihood = summed / total if iteration else -math.inf
-        if abs(likelihood - before) < TOLERANCE:
+        before, likelihood = likelihood, _share_out(points, space.weights, log_densities, means, mass, moments) / total
+        if iteration == MAX_ITERATIONS or (iteration > 1 and abs(likelihood - before) < TOLERANCE):
             break
         drift, square = moments / mass[:, None]
-        means = means + drift
+        means += drift
         precisions = 1 / (np.maximum(square - drift**2, 0) + ADDED_VARIANCE)
-        offsets = np.log(mass / total) + np.log(precisions / (2 * math.pi)).sum(axis=1) / 2
-    return labels, likelihood
+        peaks = np.log(mass / total) + np.log(precisions / (2 * math.pi)).sum(axis=1) / 2
+        _evaluate(columns, means, precisions / 2, peaks, log_densities)
+    return log_densities.argmax(axis=0).astype(np.int32), likelihood
 
 
 @njit(cache=True, fastmath=True)
+def _evaluate(columns: Floats, means: Floats, curvatures: Floats, peaks: Floats, out: Floats) -> None:
+    """Write each component's weighted log-density at each column of the (features, n) points."""
+    for start in range(0, columns.shape[1], _TILE):
+        for component in range(len(means)):
+            densities = out[component, start : start + _TILE]
+            for i in range(len(densities)):
+                densities[i] = peaks[component]
+            for feature in range(len(columns)):
+                values, mean, curvature = (
+                    columns[feature, start:],
+                    means[component, feature],
+                    curvatures[component, feature],
+                )
+                for i in range(len(densities)):
+                    densities[i] -= (values[i] - mean) ** 2 * curvature
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
 def _share_out(
-    points: NDArray[np.float64],
-    weights: NDArray[np.float64],
-    means: NDArray[np.float64],
-    precisions: NDArray[np.float64],
-    offsets: NDArray[np.float64],
-    by_label: bool,
-    labels: Labels,
-    mass: NDArray[np.float64],
-    moments: NDArray[np.float64],
+    points: Floats, weights: Floats, log_densities: Floats, means: Floats, mass: Floats, moments: Floats
 ) -> float:
-    """Share each point among the components (or give it to its label's), and return the log-likelihood.
+    """Share each point among the components, adding to their mass and moments. Return the log-likelihood.
 
     Moments are taken about the present means: about zero, a narrow component far out would lose all its digits.
     """
     k, features = means.shape
-    shares = np.empty(k)
+    shares, holders = np.empty(k), np.empty(k, np.uint32)
     likelihood = 0.0
     for i in range(len(points)):
-        best = 0
+        top = log_densities[0, i]
         for component in range(k):
-            distance = 0.0
-            for feature in range(features):
-                gap = points[i, feature] - means[component, feature]
-                distance += gap * gap * precisions[component, feature]
-            shares[component] = offsets[component] - distance / 2
-            if by_label and component != labels[i]:
-                shares[component] = -2 * _NEGLIGIBLE
-            if shares[component] > shares[best]:
-                best = component
-        labels[i] = best
-        top, total = shares[best], 0.0
+            top = max(top, log_densities[component, i])
+        held, total = 0, 0.0
         for component in range(k):
-            behind = shares[component] - top
-            shares[component] = math.exp(behind) if behind > -_NEGLIGIBLE else 0.0
-            total += shares[component]
+            shares[held], holders[held] = log_densities[component, i] - top, component
+            held += shares[held] > -_NEGLIGIBLE
+        for j in range(held):
+            shares[j] = math.exp(shares[j])
+            total += shares[j]
         likelihood += weights[i] * (top + math.log(total))
-        for component in range(k):
-            if shares[component] > 0:
-                share = weights[i] * shares[component] / total
-                mass[component] += share
-                for feature in range(features):
-                    gap = points[i, feature] - means[component, feature]
-                    moments[0, component, feature] += share * gap
-                    moments[1, component, feature] += share * gap * gap
+        for j in range(held):
+            holder, share = holders[j], weights[i] * shares[j] / total
+            mass[holder] += share
+            for feature in range(features):
+                gap = points[i, feature] - means[holder, feature]
+                moments[0, holder, feature] += share * gap
+                moments[1, holder, feature] += share * gap * gap
     return likelihood

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.clustering.eigenvectors import Singles, leading_eigenvectors
 from analysis.clustering.affinity import choose_kernel
+from analysis.clustering.eigenvectors import Singles, leading_eigenvectors
 from analysis.clustering.kmeans import grow
 from analysis.clustering.settings import MAX_CLUSTERS
 from analysis.clustering.space import Fits, Space
