@@ -23,7 +23,7 @@ _KNOTS = 101
 
 
 def feature_names(profiles: pd.DataFrame) -> list[str]:
-    """Return the names of all features. Only the commonest transitions count, and only if a fifth of trials has them."""
+    """Return the names of all features. Of the transitions, only the commonest count, if a fifth of trials has them."""
     k = type_counts(profiles, "robust").shape[1]
     used = np.stack([(transition_counts(profiles, lag) > 0).sum(axis=0) for lag in (1, 2)]).ravel()
     commonest = np.argsort(-used, kind="stable")[:MAX_TRANSITIONS]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from analysis.prediction.features import feature_table, normal_scores
 from analysis.results import Results
@@ -29,11 +30,11 @@ class Predictor:
         terms = np.ascontiguousarray(normal_scores(feature_table(profiles, self.names), self.knots) * self.coefficients)
         return terms.sum(axis=1)
 
-    def decide(self, scores: Floats) -> list[Any]:
+    def decide(self, scores: Floats) -> ExtensionArray:
         """Return the predicted value of the target for each score."""
         if len(self.cuts) == 1:
-            return [self.outcomes[int(score > self.cuts[0])] for score in scores]
-        return np.interp(scores, self.cuts, self.outcomes).tolist()
+            return pd.array(self.outcomes).take((scores > self.cuts[0]).astype(np.intp))
+        return pd.array(np.interp(scores, self.cuts, self.outcomes), dtype=float)
 
     def to_results(self) -> Results:
         """Return the predictor as arrays and one table, which can sit beside a run's other results."""
