@@ -8,6 +8,7 @@ _HOMES = {
     "InputError": "analysis.errors",
     "extract_gestures": "analysis.gestures",
     "learn_vocabulary": "analysis.consensus",
+    "load_model": "analysis.prediction",
     "read_cursor": "analysis.readers",
     "validity_indices": "analysis.consensus",
 }

@@ -20,6 +20,12 @@ class Results:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
 
+    def update(self, other: "Results") -> None:
+        """Add another step's results. Summaries merge at every depth."""
+        self.summary = _merged(self.summary, other.summary)
+        self.tables.update(other.tables)
+        self.arrays.update(other.arrays)
+
     def to_bytes(self) -> bytes:
         """Return a zip of JSON, Parquet and NumPy files: formats that hold data and never code."""
         buffer = io.BytesIO()
@@ -46,6 +52,12 @@ class Results:
         return results
 
 
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new
+
+
 def table_to_bytes(table: pd.DataFrame) -> bytes:
     """Return the table as Parquet."""
     return table.to_parquet(index=False, compression="zstd")
@@ -54,6 +66,11 @@ def table_to_bytes(table: pd.DataFrame) -> bytes:
 def table_from_bytes(data: bytes, columns: list[str] | None = None) -> pd.DataFrame:
     """Read what `table_to_bytes` wrote, or some of its columns."""
     return pd.read_parquet(io.BytesIO(data), columns=columns, use_threads=False)
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Return the table's rows as strict JSON holds them."""
+    return plain(table.to_dict("records"))
 
 
 def plain(value: Any) -> Any:

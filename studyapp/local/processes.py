@@ -9,7 +9,11 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-STOP_SECONDS = 10
+from studyapp.local.errors import SetupError
+
+START_SECONDS = 10
+STOP_SECONDS = 3
+MAX_FAILURES = 5
 
 
 def default_workers() -> int:
@@ -23,6 +27,7 @@ class Child:
 
     def __init__(self, *arguments: str) -> None:
         self.arguments = arguments
+        self.failures = 0
         self.start()
 
     def start(self) -> None:
@@ -40,6 +45,15 @@ class Child:
         """Say whether it is still running."""
         return self.process.poll() is None
 
+    def stop(self) -> None:
+        """Ask it to finish what it is doing, and end it if that takes long."""
+        try:
+            self.process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(STOP_SECONDS)
+        finally:
+            self.kill()
+
     def kill(self) -> None:
         """End it and all that it started, at once."""
         with suppress(ProcessLookupError, PermissionError):
@@ -55,23 +69,20 @@ def start_site(host: str, port: int) -> Child:
 
 
 def start_workers(count: int) -> list[Child]:
-    """Start that many Celery workers."""
+    """Start that many Celery workers. They may be killed at any moment: a run loses only the units under way."""
     return [Child("worker") for _ in range(count)]
 
 
-def stop(children: Iterable[Child]) -> None:
-    """Ask each child to finish, and end those that take too long."""
-    children = list(children)
+def revive(children: Iterable[Child]) -> None:
+    """Start again those that have died. One that keeps dying as it starts is an error."""
     for child in children:
-        child.process.terminate()
-    deadline = time.monotonic() + STOP_SECONDS
-    try:
-        for child in children:
-            with suppress(subprocess.TimeoutExpired):
-                child.process.wait(max(0, deadline - time.monotonic()))
-    finally:
-        for child in children:
+        if not child.alive():
             child.kill()
+            failed_to_start = child.process.returncode > 0 and time.monotonic() - child.started < START_SECONDS
+            child.failures = child.failures + 1 if failed_to_start else 0
+            if child.failures >= MAX_FAILURES:
+                raise SetupError(f"`readtrace {child.arguments[0]}` keeps failing as it starts; its message is above.")
+            child.start()
 
 
 def _end_with_parent() -> None:

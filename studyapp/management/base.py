@@ -1,9 +1,11 @@
 """What the commands share."""
 
+from argparse import ArgumentParser
+
 from django.core.management.base import BaseCommand
 
 from analysis.errors import InputError
-from studyapp.models import Study
+from studyapp.models import Run, Study
 
 
 class ReadtraceCommand(BaseCommand):
@@ -18,6 +20,21 @@ class ReadtraceCommand(BaseCommand):
     def say(self, message: str) -> None:
         """Tell the user something that is not the result."""
         self.stderr.write(message, style_func=str)
+
+
+def add_address_arguments(parser: ArgumentParser) -> None:
+    """Add the options that say where the site listens."""
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="the port (default: %(default)s)")
+
+
+def find_run(study: Study, number: int | None, kind: str = Run.Kind.GESTURES) -> Run:
+    """Return the study's finished run of that number, or its latest."""
+    finished = study.runs.filter(status=Run.Status.FINISHED)
+    if run := (finished.filter(kind=kind) if number is None else finished.filter(pk=number)).first():
+        return run
+    which = "" if number is None else f" {number}"
+    raise InputError(f"{study.slug} has no finished run{which}. `readtrace analyze {study.slug}` makes one.")
 
 
 def find_study(slug: str) -> Study:

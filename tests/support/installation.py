@@ -10,13 +10,13 @@ import urllib.request
 
 from studyapp.local import processes
 
-COMMAND = [sys.executable, "-c", "from studyapp.cli import main; main()"]
+COMMAND = [sys.executable, "-P", "-c", "from studyapp.cli import main; main()"]
 
 
-def readtrace(*arguments, check=True, **environment):
+def readtrace(*arguments, check=True, command=COMMAND, **environment):
     """Run a command to its end, on the tests' database unless READTRACE_HOME names another."""
     done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=600, env=environ(**environment)
+        [*command, *map(str, arguments)], capture_output=True, text=True, timeout=600, env=environ(**environment)
     )
     assert not check or done.returncode == 0, done.stderr
     return done
@@ -67,3 +67,50 @@ class Site:
         if self.child is not None:
             self.child.kill()
             self.child = None
+
+
+class Installation:
+    """A data folder of its own, in which `up` and the other commands run."""
+
+    def __init__(self, home, command=COMMAND, **environment):
+        self.home, self.command = home, command
+        self.environment = environ(READTRACE_HOME=home, READTRACE_WORKERS=1, **environment)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = home.with_name(f"{home.name}.log")
+        self.process = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        if self.process:
+            self.process.terminate()
+            self.process.communicate(timeout=60)
+
+    def run(self, *arguments, check=True):
+        return readtrace(*arguments, check=check, command=self.command, **self.environment)
+
+    def up(self, *arguments):
+        """Start `up`, and return what it prints once it is ready."""
+        if self.process:
+            self.process.stdout.close()
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "up", "--port", str(self.port), *arguments],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                env=self.environment,
+                cwd=self.home.parent,
+                start_new_session=True,
+            )
+        printed = ""
+        while "Data folder" not in printed:
+            line = self.process.stdout.readline()
+            assert line, self.errors()
+            printed += line
+        return printed
+
+    def errors(self):
+        return self.log.read_text()

@@ -1,0 +1,74 @@
+"""`readtrace analyze`"""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from typing import Any
+
+from studyapp.management.base import ReadtraceCommand, find_study
+from studyapp.management.waiting import wait_for_run
+from studyapp.runs import services
+from studyapp.runs.selectors import result_of
+
+SETTINGS = ("grid", "seed", "max_k", "aggregation")
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"expected COLUMN=VALUE, not {text!r}")
+    return column, value
+
+
+class Command(ReadtraceCommand):
+    help = "Analyse a study on the workers, and wait for the result."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("--label", metavar="COLUMN", help="the trials column to predict; '' for none")
+        parser.add_argument("--grid", metavar="quick|standard|full", help="how many clusterings (default: standard)")
+        parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
+        parser.add_argument("--max-k", type=int, metavar="N", help="the most gesture types to try (default: 40)")
+        parser.add_argument("--aggregation", metavar="footrule|kendall", help="default: footrule")
+        parser.add_argument(
+            "--where",
+            type=_condition,
+            action="append",
+            default=[],
+            metavar="COLUMN=VALUE",
+            help="keep only such trials; repeat it for more values or columns",
+        )
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    def handle(self, *, study: str, label: str | None, where: list[tuple[str, str]], **options: Any) -> None:
+        run = services.start_run(
+            study=find_study(study),
+            label=label,
+            where={column: [value for name, value in where if name == column] for column, _ in where},
+            **{name: options[name] for name in SETTINGS if options[name] is not None},
+        )
+        try:
+            wait_for_run(run)
+        except KeyboardInterrupt:
+            services.cancel_run(run=run)
+            self.say("Cancelled. The same command will go on from the work already done.")
+            raise
+        result = result_of(run)
+        self.stdout.write(json.dumps(result, indent=2) if options["json"] else "\n".join(_lines(result)))
+
+
+def _lines(result: dict[str, Any]) -> Iterator[str]:
+    vocabulary, paper = result["vocabulary"], result["paper"]
+    marks = ["primary" if result["primary"] else "exploratory", *["simulated data"] * result["simulated"]]
+    yield f"Run {result['run']} of {result['study']} ({', '.join(marks)})"
+    yield "{participants:,} participants, {trials:,} trials, {gestures:,} gestures, {configurations:,} configurations".format(
+        **result
+    )
+    yield f"Vocabulary: {vocabulary['verdict']}"
+    if verdict := result["prediction"]["verdict"]:
+        yield f"Prediction: {verdict}"
+    yield "The paper's protocol: {k} gesture types, by {algorithm}".format(**paper["vocabulary"])
+    for name, scores in sorted((paper["classifiers"] or {}).items(), key=lambda item: item[1]["accuracy"]):
+        held_out = (paper["classifiers_held_out"] or {}).get(name)
+        beside = f" ({held_out['accuracy']:.3f} with participants held out)" if held_out else ""
+        yield f"  {name:<14} accuracy {scores['accuracy']:.3f}{beside}"

@@ -1,0 +1,20 @@
+"""`readtrace worker`"""
+
+import os
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from studyapp.management.base import ReadtraceCommand
+
+
+class Command(ReadtraceCommand):
+    help = "Run one Celery worker, which uses one core."
+
+    def handle(self, **options: Any) -> None:
+        # The variables reach the libraries that load later; the call, those that have loaded.
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+        threadpool_limits(1)
+        from studyapp.runs.worker import run_worker
+
+        run_worker()

@@ -1,0 +1,44 @@
+"""Waiting for a run at the command line."""
+
+import sys
+import time
+
+from tqdm import tqdm
+
+from analysis.errors import InputError
+from studyapp.local import processes
+from studyapp.models import Run
+from studyapp.runs.progress import progress_of
+
+POLL_SECONDS = 0.2
+
+
+def wait_for_run(run: Run, workers: list[processes.Child] | None = None) -> None:
+    """Show the run's progress until it has finished; raise its cause if it does not finish.
+
+    `workers` are the caller's own, which may still be starting. Where there are none and no others are running, some
+    are started for the length of the wait.
+    """
+    started: list[processes.Child] = []
+    try:
+        with tqdm(total=1.0, bar_format="{percentage:3.0f}% {bar:24} {elapsed} {desc}") as bar:
+            while run.status == Run.Status.RUNNING:
+                progress = progress_of(run)
+                if not (progress.workers or workers or started):
+                    started = processes.start_workers(processes.default_workers())
+                processes.revive(workers or started)
+                if (progress.share, progress.doing) != (bar.n, bar.desc) or sys.stderr.isatty():
+                    bar.n = progress.share
+                    bar.set_description_str(progress.doing)
+                time.sleep(POLL_SECONDS)
+                run.refresh_from_db()
+            if run.status == Run.Status.FINISHED:
+                bar.n = 1.0
+                bar.set_description_str("Finished", refresh=False)
+    finally:
+        for worker in started:
+            worker.kill()
+    if run.status != Run.Status.FINISHED:
+        raise InputError(
+            f"Run {run.pk} {'failed' if run.status == Run.Status.FAILED else 'was cancelled'}. {run.error}"
+        )

@@ -1,0 +1,139 @@
+"""Doing a run's units and moving it from stage to stage.
+
+A worker holds an advisory lock on the unit that it is doing. The lock goes with its connection, so the unit of a
+killed worker is free for another at once, with no time-out to wait for.
+"""
+
+import logging
+from functools import partial
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from analysis.errors import InputError
+from analysis.results import plain
+from studyapp.locks import Lock, advisory_lock, held_keys
+from studyapp.models import Artifact, Run, SavedModel, Unit
+from studyapp.runs import storage
+from studyapp.runs.pipeline import Outcome, Parameters, pipeline_of
+from studyapp.runs.provenance import digest, versions
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 6
+LAST_STAGE = "collect"  # Follows every pipeline's own stages, and writes to the run instead of to an artifact.
+
+
+def waiting_units() -> QuerySet[Unit]:
+    """Return the units that need doing and that no worker is doing, oldest run first."""
+    units = Unit.objects.filter(done=False, run__status=Run.Status.RUNNING)
+    return units.exclude(pk__in=held_keys(Lock.UNIT)).order_by("run", "pk")
+
+
+def wake_workers(count: int) -> None:
+    """Send that many tasks, each of which does one waiting unit."""
+    from studyapp.runs.tasks import do_unit
+
+    # The database broker makes its tables on first use, and fails if two processes do so at once.
+    with advisory_lock(Lock.BROKER):
+        for _ in range(count):
+            do_unit.delay()
+
+
+def do_next_unit() -> bool:
+    """Do one waiting unit, and say whether there was one."""
+    for pk in waiting_units().values_list("pk", flat=True)[:64]:
+        with advisory_lock(Lock.UNIT, pk, wait=False) as held:
+            # Another worker may have done it between our look and our lock.
+            if held and Unit.objects.filter(pk=pk, done=False).update(attempts=F("attempts") + 1):
+                if unit := Unit.objects.select_related("run").filter(pk=pk).first():
+                    _attempt(unit)
+                return True
+    return False
+
+
+def end_run(run: Run, status: Run.Status, error: str = "") -> None:
+    """End the run, unless it has ended already."""
+    Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING).update(status=status, error=error, ended_at=timezone.now())
+
+
+def advance(run: Run) -> None:
+    """Plan stages until one has work left. The caller holds the run's row, in the transaction that ended a stage."""
+    pipeline = pipeline_of(run)
+    names = [stage.name for stage in pipeline.stages]
+    for stage in pipeline.stages[names.index(run.stage) + 1 if run.stage else 0 :]:
+        if _add_units(run, stage.name, stage.plan(run)):
+            return
+    _add_units(run, LAST_STAGE, [{}])
+
+
+def _add_units(run: Run, stage: str, plan: list[Parameters]) -> int:
+    history = digest(run.versions, list(run.units.order_by("pk").values_list("key", flat=True)))
+    keys = [digest(history, stage, parameters) for parameters in plan]
+    known = set(Artifact.objects.filter(study=run.study_id, key__in=keys).values_list("key", flat=True))
+    Unit.objects.bulk_create(
+        Unit(run=run, stage=stage, parameters=parameters, key=key, done=key in known)
+        for parameters, key in zip(plan, keys, strict=True)
+    )
+    run.stage = stage
+    run.save(update_fields=["stage"])
+    waiting = sum(key not in known for key in keys)
+    # If the broker is down the run still stands: idle workers look for waiting units by themselves.
+    transaction.on_commit(partial(wake_workers, waiting), robust=True)
+    return waiting
+
+
+def _attempt(unit: Unit) -> None:
+    run = unit.run
+    try:
+        if unit.attempts > MAX_ATTEMPTS:
+            raise InputError(
+                f"A worker stopped {MAX_ATTEMPTS} times in the same piece of work. It may be short of memory, or the "
+                "database short of disk space."
+            )
+        if {**run.versions, "analysis code": ""} != {**versions(), "analysis code": ""}:
+            raise InputError(
+                "The worker has another version of Readtrace or its libraries than the run began with. Restart the "
+                "site and all workers on one version, then start the run again."
+            )
+        pipeline = pipeline_of(run)
+        if unit.stage == LAST_STAGE:
+            _finish(unit, import_string(pipeline.collect)(run))
+        else:
+            _complete(unit, import_string(pipeline.stage(unit.stage).work)(run, **unit.parameters).to_bytes())
+    except (OperationalError, InterfaceError):
+        raise  # The database is away. The unit stays waiting.
+    except InputError as error:
+        end_run(run, Run.Status.FAILED, str(error))
+    except Exception as error:
+        logger.exception("Run %s failed in its %s stage", run.pk, unit.stage)
+        end_run(run, Run.Status.FAILED, f"{type(error).__name__} in the {unit.stage} stage: {error}")
+
+
+def _lock_if_running(unit: Unit) -> Run | None:
+    # Units end one at a time, so exactly one of them sees that the stage is over. A run that was cancelled, or lost
+    # a participant, in the meantime keeps nothing of this unit.
+    run = Run.objects.select_for_update(no_key=True).filter(pk=unit.run_id, status=Run.Status.RUNNING).first()
+    return run if run and Unit.objects.filter(pk=unit.pk, done=False).update(done=True) else None
+
+
+@transaction.atomic
+def _complete(unit: Unit, data: bytes) -> None:
+    if run := _lock_if_running(unit):
+        Artifact.objects.bulk_create([Artifact(study_id=run.study_id, key=unit.key, data=data)], ignore_conflicts=True)
+        if not run.units.filter(done=False).exists():
+            advance(run)
+
+
+@transaction.atomic
+def _finish(unit: Unit, outcome: Outcome) -> None:
+    if run := _lock_if_running(unit):
+        for name, table in outcome.results.tables.items():
+            storage.store_table(run, name, table)
+        if outcome.model:
+            SavedModel.objects.create(run=run, data=outcome.model)
+        run.summary = plain(outcome.results.summary)
+        run.save(update_fields=["summary"])
+        end_run(run, Run.Status.FINISHED)

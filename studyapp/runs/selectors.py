@@ -1,0 +1,49 @@
+"""Reading finished runs."""
+
+from typing import TYPE_CHECKING, Any
+
+from analysis.errors import InputError
+from studyapp.models import Run, SavedModel
+
+if TYPE_CHECKING:
+    from analysis.prediction import Model
+
+# PostgreSQL does not keep the order of a JSON object's keys.
+LEADING_KEYS = ("participants", "trials", "gestures", "configurations", "vocabulary", "prediction", "paper")
+
+
+def result_of(run: Run) -> dict[str, Any]:
+    """Return a finished run's figures with what produced them: the object that `analyze --json` prints."""
+    return {
+        "run": run.pk,
+        "study": run.study.slug,
+        "simulated": run.study.simulated,
+        "label": run.label or None,
+        "primary": run.is_primary,
+        "out_of_date": run.out_of_date,
+        **{key: run.summary[key] for key in LEADING_KEYS if key in run.summary},
+        **run.summary,
+        "settings": run.settings,
+        "where": run.where,
+        "versions": run.versions,
+    }
+
+
+def model_file(run: Run) -> bytes:
+    """Return the run's model file, or say why it has none."""
+    if saved := SavedModel.objects.filter(run=run).first():
+        return bytes(saved.data)
+    if run.out_of_date:
+        reason = "a participant withdrew, and the model was erased with their data. Run the analysis again."
+    elif run.status != Run.Status.FINISHED:
+        reason = "it has not finished."
+    else:
+        reason = run.summary["prediction"]["verdict"] or "it had no label to predict."
+    raise InputError(f"Run {run.pk} has no model: {reason}")
+
+
+def model_of(run: Run) -> "Model":
+    """Return the run's model."""
+    from analysis.prediction import Model
+
+    return Model.from_bytes(model_file(run), f"The model of run {run.pk}")

@@ -1,0 +1,118 @@
+"""Starting and cancelling runs. None is ever deleted: a report says how many analyses were tried."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from analysis.errors import InputError
+from studyapp.capture.selectors import capture_summaries, trace_fingerprints
+from studyapp.models import Run, Study, Trial
+from studyapp.runs import engine, storage
+from studyapp.runs.provenance import versions
+from studyapp.studies.definition import definition_of
+from studyapp.trials import tables
+
+MAX_RUNNING = 20
+
+
+def primary_outcome(study: Study) -> str:
+    """Return the column that the study named as its outcome when it was published; "" if it named none.
+
+    It is the first version's that had a participant, since an outcome chosen after seeing data is not a primary one.
+    """
+    published = study.versions.defer("definition").order_by("number")
+    version = published.filter(participants__is_preview=False).first() or published.last()
+    return definition_of(version).plan.primary_outcome if version else ""
+
+
+def default_label(study: Study) -> str:
+    """Return what a run predicts unless told otherwise."""
+    named = primary_outcome(study)
+    return named or ("interest" if tables.collected_trials(study).filter(columns__has_key="interest").exists() else "")
+
+
+@transaction.atomic
+def start_run(
+    *,
+    study: Study,
+    label: str | None = None,
+    where: Mapping[str, Sequence[str]] | None = None,
+    started_by: User | None = None,
+    **settings: Any,
+) -> Run:
+    """Queue a gesture analysis of the study's trials as they are now.
+
+    `label` None takes the study's default, and "" stops at the vocabulary. `where` keeps the trials whose columns
+    have one of the given values. `settings` are those of `analysis.clustering.SweepSettings`.
+    """
+    from analysis.clustering.settings import SweepSettings
+    from analysis.stats.target import resolve_target
+
+    chosen = SweepSettings(**settings)
+    label = default_label(study) if label is None else label
+    is_primary = bool(label) and label == primary_outcome(study) and chosen == SweepSettings() and not where
+    run = Run(study=study, label=label, settings=asdict(chosen), is_primary=is_primary, started_by=started_by)
+    trials = record_inputs(run, where or {})
+    if label:
+        resolve_target(trials, label)
+    engine.advance(run)
+    return run
+
+
+def record_inputs(run: Run, where: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """Save a new run with the trials that it analyses and those that it leaves out, and return the former."""
+    # A withdrawal takes the same lock, so it either comes before this run or finds it.
+    study = Study.objects.select_for_update(no_key=True).get(pk=run.study_id)
+    if study.runs.filter(status=Run.Status.RUNNING).count() >= MAX_RUNNING:
+        raise InputError(f"This study has {MAX_RUNNING} runs waiting already. Let them finish, or cancel some.")
+    candidates = tables.trials_table(tables.analysable_trials(study))
+    if candidates.empty:
+        raise InputError(
+            f"{study.slug} has no trials to analyse: no participant has completed it, and none is imported."
+        )
+    kept = _matching(candidates, where)
+    trials = candidates[kept].reset_index(drop=True)
+    rows = Trial.objects.filter(study=study, code__in=trials["trial_id"].tolist())
+    filtered = candidates.loc[~kept, tables.ID_COLUMNS].assign(reason="Not among the trials chosen for this run")
+    run.where, run.versions = {column: list(values) for column, values in where.items()}, versions()
+    run.save()
+    storage.store_table(run, "trials", trials)
+    storage.store_table(run, "items", tables.items_table(rows))
+    storage.store_table(run, "recordings", _recordings(trials, rows))
+    storage.store_table(run, "left_out", pd.concat([tables.unanalysable_table(study), filtered], ignore_index=True))
+    return trials
+
+
+def _matching(trials: pd.DataFrame, where: Mapping[str, Sequence[str]]) -> pd.Series:
+    kept = pd.Series(True, trials.index)
+    for column, wanted in where.items():
+        if column not in trials:
+            raise InputError(f"The trials have no column {column!r}. They have: {', '.join(trials.columns)}.")
+        shown = tables.shown_values(trials[column])
+        if unknown := sorted(set(wanted) - set(shown)):
+            examples = ", ".join(sorted(shown.dropna().unique())[:12])
+            raise InputError(f"No trial has {unknown[0]!r} in column {column!r}. Its values include: {examples}.")
+        kept &= shown.isin(wanted)
+    if not kept.any():
+        raise InputError("No trial has all of the chosen values.")
+    return kept
+
+
+def _recordings(trials: pd.DataFrame, rows: QuerySet[Trial]) -> pd.DataFrame:
+    keys = trials["trial_id"].map(dict(rows.values_list("code", "pk")))
+    summaries = keys.map(capture_summaries(rows))
+    return trials[tables.ID_COLUMNS].assign(
+        samples=[summary.samples for summary in summaries],
+        complete=[summary.complete for summary in summaries],
+        fingerprint=keys.map(trace_fingerprints(rows)),
+    )
+
+
+def cancel_run(*, run: Run) -> None:
+    """Stop the run. Its finished units stay, for a later run to reuse."""
+    engine.end_run(run, Run.Status.CANCELLED)

@@ -1,0 +1,86 @@
+"""A Celery worker that announces itself, and makes up for messages that the broker lost."""
+
+import logging
+import os
+import socket
+import threading
+import time
+import warnings
+from typing import Any
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+from celery.worker import state
+from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+
+from studyapp.config.celery import USES_DATABASE_BROKER, app
+from studyapp.locks import Lock, hold_shared
+from studyapp.runs import engine, tasks  # noqa: F401
+
+logger = logging.getLogger(__name__)
+
+NICENESS = 10  # Participants' pages and batches come first.
+WATCH_SECONDS = 1.0
+PRUNE_EVERY = 600
+
+
+def run_worker() -> None:
+    """Do units until stopped, on one core. More workers, not threads, make a run faster."""
+    os.nice(NICENESS)
+    # Celery warns against running as root. A message here carries no arguments, and is never unpickled.
+    warnings.simplefilter("ignore", SecurityWarning)
+    connection.close()
+    connection_created.connect(_notice_a_dead_machine)
+    signals.setup_logging.connect(_keep_our_logging)
+    signals.worker_ready.connect(_start_watching)
+    if USES_DATABASE_BROKER:
+        _prepare_database_broker()
+    app.Worker(
+        hostname=f"readtrace-{os.getpid()}@{socket.gethostname()}",
+        pool="solo",  # OpenMP and BLAS do not survive a fork.
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def _keep_our_logging(**kwargs: Any) -> None:
+    """Celery leaves logging alone when this signal has a receiver."""
+
+
+def _notice_a_dead_machine(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    # If this machine loses power, the server drops its locks within a minute instead of after two hours.
+    with connection.cursor() as cursor:
+        cursor.execute("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3")
+
+
+def _prepare_database_broker() -> None:
+    from kombu.transport.sqlalchemy import Transport
+
+    Transport.polling_interval = 0.1  # As a transport option, it would be passed on to SQLAlchemy and refused.
+    engine.wake_workers(1)  # Makes the tables before this worker reads them.
+
+
+def _start_watching(**kwargs: Any) -> None:
+    threading.Thread(target=_watch, daemon=True).start()
+
+
+def _watch() -> None:
+    rounds = 0
+    while True:
+        try:
+            if connection.connection is None:
+                hold_shared(Lock.WORKER)
+            if not state.active_requests and engine.waiting_units().exists():
+                engine.wake_workers(1)
+            if USES_DATABASE_BROKER and rounds % PRUNE_EVERY == 0:
+                with connection.cursor() as cursor:
+                    cursor.execute("DELETE FROM kombu_message WHERE NOT visible")
+        except Exception as error:  # The database or the broker is away, each with errors of its own.
+            logger.warning("Waiting for the database or the broker (%s)", type(error).__name__)
+            connection.close()
+        rounds += 1
+        time.sleep(WATCH_SECONDS)

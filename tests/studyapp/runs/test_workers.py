@@ -1,0 +1,68 @@
+"""Runs on real Celery workers."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from studyapp.local import processes
+from studyapp.locks import Lock, held_keys
+from studyapp.models import Artifact, Run
+from studyapp.runs import services, storage
+from tests.support.installation import free_port, readtrace, status, wait_for
+from tests.support.runs import SMALL, finished_run, small_study
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def ended(run):
+    wait_for(lambda: Run.objects.exclude(status="running").filter(pk=run.pk).exists(), seconds=300)
+    run.refresh_from_db()
+    assert run.status == "finished", run.error
+    return run
+
+
+def all_results(run):
+    tables = storage.load_tables(run, *run.tables.values_list("name", flat=True))
+    return run.summary, {name: table.to_csv() for name, table in tables.items()}
+
+
+@pytest.fixture
+def redis_url():
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed.")
+    port = free_port()
+    with subprocess.Popen(
+        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], stdout=subprocess.DEVNULL
+    ) as server:
+        yield f"redis://127.0.0.1:{port}/0"
+        server.kill()
+
+
+def test_two_workers_on_either_broker_give_the_result_of_one_process(redis_url):
+    study = small_study(participants=3)
+    command = ("analyze", "small", "--grid", "quick", "--max-k", "6", "--json")
+    expected = all_results(finished_run(study, max_k=6, sample_size=3000))
+
+    for broker in ("", redis_url):
+        Artifact.objects.all().delete()
+        printed = json.loads(readtrace(*command, READTRACE_WORKERS=2, CELERY_BROKER_URL=broker).stdout)
+
+        assert all_results(Run.objects.get(pk=printed["run"])) == expected
+        wait_for(lambda: not held_keys(Lock.WORKER), seconds=10)
+
+
+def test_run_survives_a_killed_worker_and_repeats_no_finished_unit(worker, site):
+    run = services.start_run(study=small_study(), label="", **SMALL)
+    wait_for(lambda: run.units.filter(stage="sweep", done=True).exists(), seconds=300)
+    assert status(f"{site.url}/healthz") == 200
+
+    worker.kill()
+    wait_for(lambda: status(f"{site.url}/healthz") == 503)
+    finished = list(run.units.filter(done=True).values_list("pk", flat=True))
+    assert Run.objects.get().status == "running"
+    processes.revive([worker])
+
+    assert ended(run).summary["trials"] == 8
+    assert set(run.units.filter(pk__in=finished).values_list("attempts", flat=True)) == {1}
