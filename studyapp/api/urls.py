@@ -1,4 +1,20 @@
-from django.urls import URLPattern, URLResolver
+"""The API's addresses."""
+
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+from studyapp.api import views
+from studyapp.api.tokens import token_page
+
+router = SimpleRouter(use_regex_path=False)
+router.register("studies", views.Studies, "study")
+router.register("trials", views.Trials, "trial")
+router.register("runs", views.Runs, "run")
 
 app_name = "api"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("v1/", include(router.urls)),
+    path("v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("token/", token_page, name="token"),
+]

@@ -120,7 +120,12 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "NUM_PROXIES": int(BEHIND_HTTPS_PROXY),
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Readtrace API", "VERSION": "1"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Readtrace API",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_REQUEST": True,
+}
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]

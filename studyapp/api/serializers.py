@@ -1,0 +1,85 @@
+"""The API's requests and replies."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from studyapp.models import Run, Study, Trial
+from studyapp.runs.progress import progress_of
+
+
+class StudySerializer(serializers.ModelSerializer[Study]):
+    class Meta:
+        model = Study
+        fields = ["slug", "title", "kind", "status", "simulated", "created_at"]
+
+
+class TrialSerializer(serializers.ModelSerializer[Trial]):
+    trial_id = serializers.CharField(source="code")
+    participant_id = serializers.CharField(source="participant.code")
+    participant_status = serializers.CharField(source="participant.status")
+    exclusion_reason = serializers.CharField(source="participant.exclusion_reason", allow_blank=True)
+    columns = serializers.DictField(help_text="Its factors, labels and scores.")
+
+    class Meta:
+        model = Trial
+        fields = ["id", "trial_id", "participant_id", "participant_status", "exclusion_reason", "columns"]
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    study = serializers.CharField(source="study.slug")
+    simulated = serializers.BooleanField(source="study.simulated")
+    progress = serializers.SerializerMethodField(help_text="The share done, from 0 to 1; null once it has ended.")
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "study", "simulated", "kind", "label", "settings", "where", "versions", "is_primary"),
+            *("out_of_date", "status", "progress", "error", "started_at", "ended_at"),
+        ]
+
+    def get_progress(self, run: Run) -> float | None:
+        return progress_of(run).share if run.status == Run.Status.RUNNING else None
+
+
+class NewRunSerializer(serializers.Serializer[None]):
+    """The service checks the values, so that every interface has the same limits and messages."""
+
+    grid = serializers.CharField(required=False, help_text="quick, standard (the default) or full.")
+    seed = serializers.IntegerField(required=False)
+    max_k = serializers.IntegerField(required=False)
+    aggregation = serializers.CharField(required=False, help_text="footrule (the default) or kendall.")
+    where = serializers.DictField(child=serializers.ListField(child=serializers.CharField()), required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        # `label` is an attribute of every field, so it cannot be declared like the others.
+        label = serializers.CharField(required=False, allow_blank=True, help_text="The trials column to predict.")
+        return {"label": label, **super().get_fields()}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if set(self.initial_data) - set(self.fields):
+            raise serializers.ValidationError(f"Unknown settings. The known ones are: {', '.join(self.fields)}.")
+        return attrs
+
+
+class TableSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    columns = serializers.ListField(child=serializers.CharField())
+    rows = serializers.IntegerField()
+
+
+class RowsSerializer(serializers.Serializer[Any]):
+    """A page of a tidy table."""
+
+    count = serializers.IntegerField()
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = serializers.ListField(child=serializers.DictField())
+
+
+class TracesSerializer(serializers.Serializer[None]):
+    cursor = serializers.FileField(help_text="A cursor file in any format that `readtrace predict` reads.")
+
+
+class ErrorSerializer(serializers.Serializer[None]):
+    detail = serializers.CharField()

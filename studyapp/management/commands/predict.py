@@ -1,0 +1,43 @@
+"""`readtrace predict`"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import analysis
+from analysis.errors import InputError
+from analysis.readers.spreadsheets import csv_text
+from analysis.results import records
+from studyapp.management.base import ReadtraceCommand, find_run, find_study
+from studyapp.runs.selectors import model_file, model_of
+
+
+class Command(ReadtraceCommand):
+    help = "Score new cursor traces with a run's model, or save the model."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", metavar="STUDY|FILE", help="a study's short name, or a model file")
+        parser.add_argument("--run", type=int, metavar="N", help="the study's run to use (default: the latest)")
+        parser.add_argument("--cursor", type=Path, metavar="F", help="the traces to score")
+        parser.add_argument("--save-model", type=Path, metavar="F", help="write the study's model to this new file")
+        parser.add_argument("--json", action="store_true", help="print JSON instead of CSV")
+
+    def handle(
+        self, *, source: str, run: int | None, cursor: Path | None, save_model: Path | None, **options: Any
+    ) -> None:
+        if not (cursor or save_model):
+            raise InputError("Name the traces to score with --cursor, or a file to write with --save-model.")
+        if not save_model and (Path(source).is_file() or "." in source or "/" in source):
+            model = analysis.load_model(source)
+        else:
+            study = find_study(source)
+            found = find_run(study, run)
+            self.say(f"Using run {found.pk} of {study.slug}{', trained on simulated data' * study.simulated}.")
+            if save_model:
+                data = model_file(found)
+                with save_model.open("xb") as file:
+                    file.write(data)
+            model = model_of(found)
+        if cursor:
+            scores = model.predict(analysis.read_cursor(cursor))
+            self.stdout.write(json.dumps(records(scores), indent=2) if options["json"] else csv_text(scores))
