@@ -1,20 +1,22 @@
 """`readtrace serve`"""
 
 import multiprocessing
+import socket
 from argparse import ArgumentParser
+from ipaddress import ip_address
 from typing import Any
 
+from django.conf import settings
 from django.db import connections
 
-from studyapp.management.base import ReadtraceCommand
+from studyapp.management.base import ReadtraceCommand, add_address_arguments
 
 
 class Command(ReadtraceCommand):
     help = "Run the site alone, without workers."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-        parser.add_argument("--port", type=int, default=8000, help="the port (default: %(default)s)")
+        add_address_arguments(parser)
         parser.add_argument("--processes", type=int, default=2, help="web processes (default: %(default)s)")
 
     def handle(self, *, host: str, port: int, processes: int, **options: Any) -> None:
@@ -22,11 +24,15 @@ class Command(ReadtraceCommand):
         from granian.constants import Interfaces
         from granian.log import LogLevels
 
+        address = host if ":" in host else socket.gethostbyname(host)
+        if not settings.PUBLIC_URL and not ip_address(address).is_loopback:
+            settings.ALLOWED_HOSTS = ["*"]  # A lab's computers reach it by whichever name or address they know.
+        settings.ALLOWED_HOSTS.append(host)
         connections.close_all()  # The web processes must not share this one's connection.
         multiprocessing.set_start_method("fork")
         Granian(
             "studyapp.config.wsgi:application",
-            address=host,
+            address=address,
             port=port,
             interface=Interfaces.WSGI,
             workers=processes,

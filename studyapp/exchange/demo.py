@@ -1,0 +1,29 @@
+"""What `up --demo` adds: a study to take, and a simulated one with its results."""
+
+from django.db import transaction
+
+from studyapp.exchange.simulation import simulate
+from studyapp.models import Run, Study
+from studyapp.runs.services import start_run
+from studyapp.studies.services import create_from_preset, publish, set_status
+
+OPEN_SLUG = "demo"
+SIMULATED_SLUG = "demo-simulated"
+PARTICIPANTS = 22  # As in Arapakis, Lalmas & Valkanas (2014).
+
+
+@transaction.atomic
+def load_demo() -> Run | None:
+    """Add the demo studies that are missing. Return the simulated study's run while it has not finished."""
+    if not Study.objects.filter(slug=OPEN_SLUG).exists():
+        study = create_from_preset(
+            "reading", OPEN_SLUG, title="Reading the news (demo)", contact="whoever showed you this demonstration"
+        )
+        publish(study)
+        set_status(study=study, status=Study.Status.OPEN)
+    if not Study.objects.filter(slug=SIMULATED_SLUG).exists():
+        simulate(slug=SIMULATED_SLUG, participants=PARTICIPANTS, effect=1.0, seed=0)
+    simulated = Study.objects.get(slug=SIMULATED_SLUG)
+    if not simulated.simulated or simulated.runs.filter(status=Run.Status.FINISHED).exists():
+        return None
+    return simulated.runs.filter(status=Run.Status.RUNNING).first() or start_run(study=simulated)

@@ -1,0 +1,90 @@
+"""`readtrace up`"""
+
+import socket
+import time
+from argparse import ArgumentParser
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.urls import reverse
+
+from studyapp.local import processes
+from studyapp.local.database import is_embedded, start_embedded
+from studyapp.local.errors import SetupError
+from studyapp.local.first_user import first_login
+from studyapp.local.home import home
+from studyapp.locks import Lock, held_keys
+from studyapp.management.base import ReadtraceCommand, add_address_arguments
+from studyapp.models import Study
+
+
+class Command(ReadtraceCommand):
+    help = "Run the database, the workers and the site until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+        parser.add_argument("--demo", action="store_true", help="add a study to take, and a simulated one with results")
+
+    def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
+        _check_free(host, port)
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            workers = processes.start_workers(processes.default_workers())
+            for worker in workers:
+                stack.callback(worker.kill)
+            login = first_login()
+            if demo:
+                self._load_demo(workers)
+            site = processes.start_site(host, port)
+            stack.callback(site.stop)
+            children = [site, *workers]
+            while not (_listening(host, port) and held_keys(Lock.WORKER)):
+                processes.revive(children)
+                time.sleep(0.1)
+            self._announce(host, port, login)
+            connection.close()
+            while True:
+                time.sleep(1)
+                if is_embedded():
+                    start_embedded()
+                processes.revive(children)
+
+    def _load_demo(self, workers: list[processes.Child]) -> None:
+        from studyapp.exchange.demo import load_demo
+        from studyapp.management.waiting import wait_for_run
+
+        if run := load_demo():
+            self.say("Analysing the simulated study. The first analysis also compiles the numerical code.")
+            wait_for_run(run, workers)
+
+    def _announce(self, host: str, port: int, login: tuple[str, str] | None) -> None:
+        shown = _reachable(host)
+        address = settings.PUBLIC_URL or f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
+        lines = [("Admin", address + reverse("admin:index")), ("Dashboards", address + reverse("dashboards:index"))]
+        for slug in Study.objects.filter(status=Study.Status.OPEN).order_by("-pk").values_list("slug", flat=True)[:5]:
+            lines.append(("Participant link", address + reverse("participation:enter", args=[slug])))
+        if login:
+            lines += [("Staff user", login[0]), ("Staff password", login[1])]
+        lines.append(("Data folder", str(home())))
+        self.stdout.write("\nReadtrace is running. Ctrl-C stops it.\n\n")
+        self.stdout.write("".join(f"  {name + ':':<18}{value}\n" for name, value in lines))
+        self.stdout.flush()
+
+
+def _reachable(host: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def _check_free(host: str, port: int) -> None:
+    # The web server shares ports with its like, so it would not notice another Readtrace there.
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, OverflowError) as error:
+        raise SetupError(f"Cannot listen on {host}, port {port}: {error}. Choose another with --port.") from None
+
+
+def _listening(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((_reachable(host), port), timeout=1):
+        return True
+    return False
