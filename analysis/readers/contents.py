@@ -1,83 +1,75 @@
-"""What the user can tell a reader, and what a reader hands back."""
+"""What a reader hands back: tidy tables, and the eye-tracker recordings that fixations come from."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analysis.errors import InputError
+from analysis.readers.settings import Settings, Size
 
-Size = tuple[float, float]
-
+_TEXT = ("trial_id", "participant_id", "event", "name")
 COLUMNS = {
-    "cursor": {"trial_id": "str", "t_ms": "float64", "x": "float64", "y": "float64", "event": "str"},
-    "trials": {"trial_id": "str", "participant_id": "str"},
-    "fixations": {"trial_id": "str", "t_ms": "float64", "x": "float64", "y": "float64", "duration_ms": "float64"},
-    "areas": {"trial_id": "str", "name": "str", **dict.fromkeys(("x", "y", "width", "height"), "float64")},
+    "cursor": ("trial_id", "t_ms", "x", "y", "event"),
+    "trials": ("trial_id", "participant_id"),
+    "fixations": ("trial_id", "t_ms", "x", "y", "duration_ms"),
+    "areas": ("trial_id", "name", "x", "y", "width", "height"),
 }
-MS_PER_UNIT = {"s": 1000.0, "ms": 1.0, "us": 0.001}
-POSITION_UNITS = ("px", "fraction", "norm", "height")
-ORIGINS = ("top-left", "bottom-left", "centre", "centre-up")
 
 
-def empty(table: str) -> pd.DataFrame:
-    return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in COLUMNS[table].items()})
+def empty(*names: str) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.Series(dtype="str" if name in _TEXT else "float64") for name in names})
 
 
-class MissingSetting(InputError):
-    """The file leaves open something that only the user knows. `setting` is the field of `Settings` that says it."""
-
-    def __init__(self, setting: str, question: str, example: str) -> None:
-        self.setting, self.question = setting, question
-        super().__init__(f"{question} Give it as {setting}, for example --{setting.replace('_', '-')} {example}.")
+def stack(parts: Iterable[pd.DataFrame], table: str) -> pd.DataFrame:
+    """Return parts of a tidy table as one."""
+    filled = [part for part in parts if len(part)]
+    return pd.concat(filled, ignore_index=True) if filled else empty(*COLUMNS[table])
 
 
-@dataclass(frozen=True)
-class Settings:
-    """What a file may not say about itself."""
+def in_time(t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, **others: Any) -> pd.DataFrame:
+    """Return rows of time and position in order of time. Half a position is none."""
+    lost = np.isnan(x) | np.isnan(y)
+    rows = pd.DataFrame({"t_ms": t_ms, "x": np.where(lost, np.nan, x), "y": np.where(lost, np.nan, y), **others})
+    return rows.sort_values("t_ms", kind="stable", ignore_index=True)
 
+
+def file_stem(name: str) -> str:
+    return re.sub(r"(\.(csv|tsv|txt|xlsx|asc))?(\.gz)?$", "", name, flags=re.IGNORECASE) or name
+
+
+def named_after_file(stem: str, settings: Settings) -> str:
+    """Return the trial id for a file that names no trial. Many programs give every person's file the same name."""
+    return f"{settings.participant}-{stem}" if settings.participant else stem
+
+
+@dataclass
+class Recording:
+    """One continuous recording of an eye tracker. Times are ms on one clock, positions are px from the top left."""
+
+    name: str
+    participant: str = ""
+    gaze: pd.DataFrame = field(default_factory=lambda: empty("t_ms", "x", "y"))  # x and y are NaN where lost.
+    fixations: pd.DataFrame | None = None  # The vendor's: t_ms (onset), x, y, duration_ms.
+    cursor: pd.DataFrame = field(default_factory=lambda: empty("t_ms", "x", "y", "event"))
+    frame: str = "screen"  # What positions are measured on: screen, page or surface.
     screen: Size | None = None
-    time_unit: str | None = None
-    position_unit: str | None = None
-    origin: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # From a tidy name to the file's own.
-
-    def __post_init__(self) -> None:
-        for name, known in (("time_unit", MS_PER_UNIT), ("position_unit", POSITION_UNITS), ("origin", ORIGINS)):
-            if getattr(self, name) not in (None, *known):
-                raise InputError(f"{name} must be one of {', '.join(known)}; it is {getattr(self, name)!r}.")
-        if self.screen is not None and not (len(self.screen) == 2 and all(1 <= side <= 1e5 for side in self.screen)):
-            raise InputError(f"screen must be a width and a height from 1 to 100,000 pixels; it is {self.screen}.")
-
-    def need_screen(self, file: str, what: str = "screen") -> Size:
-        if self.screen is None:
-            raise MissingSetting("screen", f"{file} does not say how many pixels the {what} has.", "1920x1080")
-        return self.screen
-
-    def need_time_unit(self, file: str, column: str) -> float:
-        """Return the milliseconds in one unit of the column."""
-        if self.time_unit is None:
-            raise MissingSetting("time_unit", f"{file} does not say whether {column} is in s, ms or us.", "ms")
-        return MS_PER_UNIT[self.time_unit]
-
-
-def to_pixels(x: np.ndarray, y: np.ndarray, unit: str, origin: str, screen: Size) -> tuple[np.ndarray, np.ndarray]:
-    """Return positions as pixels from the top left. norm and height are PsychoPy's units."""
-    width, height = screen
-    scale = {"px": (1, 1), "fraction": screen, "norm": (width / 2, height / 2), "height": (height, height)}[unit]
-    left, top = {"top-left": (0, 0), "bottom-left": (0, height)}.get(origin, (width / 2, height / 2))
-    down = -1 if origin in ("bottom-left", "centre-up") else 1
-    return left + x * scale[0], top + down * y * scale[1]
+    px_per_degree: float | None = None
+    # The wall clock at t_ms = 0: one value, two for a date such as 9/2/2016, or none. Local time has no zone.
+    starts: tuple[datetime, ...] = ()
 
 
 @dataclass
 class Contents:
-    """What one file holds, as tidy tables."""
+    """What one file holds."""
 
-    format: str
-    cursor: pd.DataFrame = field(default_factory=lambda: empty("cursor"))
-    trials: pd.DataFrame = field(default_factory=lambda: empty("trials"))
-    fixations: pd.DataFrame = field(default_factory=lambda: empty("fixations"))
-    areas: pd.DataFrame = field(default_factory=lambda: empty("areas"))
-    notes: list[str] = field(default_factory=list)  # What was skipped or could not be known.
+    format: str = ""
+    cursor: pd.DataFrame = field(default_factory=lambda: empty(*COLUMNS["cursor"]))
+    trials: pd.DataFrame = field(default_factory=lambda: empty(*COLUMNS["trials"]))
+    fixations: pd.DataFrame = field(default_factory=lambda: empty(*COLUMNS["fixations"]))
+    areas: pd.DataFrame = field(default_factory=lambda: empty(*COLUMNS["areas"]))
+    recordings: list[Recording] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # What was skipped, or worked out rather than stated.

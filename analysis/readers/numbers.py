@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-")
+LARGEST = 1e30  # Far beyond any measurement, and small enough to square.
 PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _SPACERS = "[ \u00a0\u202f'’]"
 
@@ -49,8 +50,8 @@ def parse_numbers(cells: pa.ChunkedArray, separator: str, table_marks: Callable[
         values = _cast(cells, pc.equal(cells, ""))
     if values is None:
         values = _parse_loosely(cells, separator, table_marks)
-    if np.isinf(values).any():
-        raise NotANumber(int(np.isinf(values).argmax()), "is not a finite number")
+    if (huge := np.abs(values) >= LARGEST).any():
+        raise NotANumber(int(huge.argmax()), "is too large a number")
     return values
 
 

@@ -3,11 +3,13 @@
 import csv
 import gzip
 import io
+import json
 import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from analysis.errors import InputError
 
@@ -54,6 +56,18 @@ def decode(data: bytes, name: str) -> str:
         raise InputError(
             f"{name}, line {line}: this is not UTF-8 text. Save the file as “CSV UTF-8” or as an xlsx workbook."
         ) from error
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Return the object in a JSON file."""
+    text = decode(read_bytes(path), path.name)
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} is not valid JSON: {error}.") from error
+    if not isinstance(content, dict):
+        raise InputError(f"{path.name} does not hold a JSON object.")
+    return content
 
 
 def split_rows(text: str, separator: str, name: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:

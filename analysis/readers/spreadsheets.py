@@ -1,10 +1,17 @@
-"""Text that stays text in a spreadsheet, and comes back unchanged.
+"""CSV whose text stays text in a spreadsheet, and reads back unchanged.
 
 A leading apostrophe is the spreadsheets' own mark for text. It is put before anything that would run as a formula,
-and before anything that the reader would otherwise change. The reader takes it off in exactly those cases.
+and before a value that the reader would otherwise change. The reader takes it off in exactly those cases.
 """
 
 import re
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from analysis.readers.numbers import MISSING
 
@@ -12,10 +19,12 @@ _FORMULA = r"[-=+@\s＝＋－＠]"
 _WORDS = "|".join(re.escape(word) for word in (*MISSING, "true", "false") if word)
 _RUNS = re.compile(rf"'*{_FORMULA}")
 _CHANGES = re.compile(rf"'*({_FORMULA}.*|.*\s|[−\d.,][-+\d.,e\s'’]*|{_WORDS})", re.IGNORECASE | re.DOTALL)
+# Spreadsheets of some countries split at semicolons, which could start a formula in the middle of a cell.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def guard(text: str) -> str:
-    """Return text as a cell that runs no formula. For columns that are always read as text, such as ids."""
+    """Return text as a cell that runs no formula."""
     return f"'{text}" if _RUNS.match(text) else text
 
 
@@ -23,10 +32,53 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _RUNS.match(cell) else cell
 
 
-def guard_value(text: str) -> str:
-    """Return text as a cell that is also not mistaken for a number, a truth value or a missing value."""
+def is_plainly_text(text: str) -> bool:
+    """Tell whether this one value makes the reader take its whole column as text."""
+    return bool(text) and (not _CHANGES.fullmatch(text) or bool(re.fullmatch(r"0[0-9]+", text)))
+
+
+def guard_value(text: str, *, among_text: bool) -> str:
+    """Return text for a column whose kind the reader works out, as a cell that is not trimmed or read as a number."""
+    if among_text and text == guard(text).strip().lstrip("'") and text not in ("NA", "#N/A"):
+        return text
     return f"'{text}" if _CHANGES.fullmatch(text) else text
 
 
 def unguard_value(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _CHANGES.fullmatch(cell[1:]) else cell.strip()
+
+
+def csv_text(table: pd.DataFrame, header: bool = True, *, guarded: Collection[str] = ()) -> str:
+    """Return the table as CSV. Numbers keep every digit. The text of the `guarded` columns has its marks already."""
+    head = ",".join(_quoted(guard(str(name))) for name in table.columns) + "\n" if header else ""
+    if table.empty:
+        return head
+    columns = [_cells(values, name in guarded) for name, values in table.items()]
+    lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
+    return head + pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py() + "\n"
+
+
+def _cells(values: pd.Series, guarded: bool) -> pa.Array:
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iuf":
+        numbers = pa.array(values.to_numpy(), from_pandas=True)
+        if values.dtype.kind == "f" and values.abs().max() >= 1e9:  # Arrow would write these with an exponent.
+            return pa.array([_cell(value, guarded) for value in numbers.to_pylist()], pa.string())
+        return pc.cast(numbers, pa.string())
+    if isinstance(values.dtype, pd.StringDtype):
+        codes, texts = values.factorize()
+        return pa.array([*(_cell(text, guarded) for text in texts), ""], pa.string()).take(codes % (len(texts) + 1))
+    return pa.array([_cell(value, guarded) for value in values.tolist()], pa.string())
+
+
+def _cell(value: Any, guarded: bool) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, int | float | np.number):
+        return str(value).removesuffix(".0")
+    return _quoted(str(value) if guarded else guard(str(value)))
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

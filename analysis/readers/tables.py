@@ -29,9 +29,11 @@ def read_table(path: str | os.PathLike[str], *layouts: Layout) -> Table:
     return parse_table(sources.read_bytes(Path(path)), Path(path).name, layouts)
 
 
-def parse_table(data: bytes, name: str, layouts: Sequence[Layout]) -> Table:
-    table = _from_workbook(data, name, layouts) if sources.is_workbook(data) else _from_text(data, name, layouts)
-    return _without_blank_rows(table)
+def parse_table(data: bytes, name: str, layouts: Sequence[Layout], first_line: int = 1) -> Table:
+    """Read a table from a file's unpacked bytes."""
+    if sources.is_workbook(data):
+        return _without_blank_rows(_from_workbook(data, name, layouts))
+    return _without_blank_rows(_from_text(data, name, layouts, first_line))
 
 
 def _fit(cells: list[str], layouts: Sequence[Layout]) -> tuple[float, int]:
@@ -58,7 +60,7 @@ def _from_workbook(data: bytes, name: str, layouts: Sequence[Layout]) -> Table:
     return Table(name, header, *_columns(rows[at + 1 :], len(header), name), ",", preamble)
 
 
-def _from_text(data: bytes, name: str, layouts: Sequence[Layout]) -> Table:
+def _from_text(data: bytes, name: str, layouts: Sequence[Layout], first_line: int) -> Table:
     if not data.isascii():
         sources.decode(data, name)
     if (nul := data.find(b"\0")) >= 0:
@@ -79,9 +81,9 @@ def _from_text(data: bytes, name: str, layouts: Sequence[Layout]) -> Table:
     _, line, offset, separator, cells = best
     header = _header(cells, name)
     if columns := _split_quickly(data, offset, separator, len(header)):
-        numbers = np.arange(len(columns[0])) + line + 1
+        numbers = np.arange(len(columns[0])) + line + first_line
     else:
-        rows = sources.split_rows(data[offset:].decode(), separator, name, line + 1)
+        rows = sources.split_rows(data[offset:].decode(), separator, name, line + first_line)
         columns, numbers = _columns(rows, len(header), name)
     return Table(name, header, columns, numbers, separator, lines[: line - 1])
 

@@ -1,26 +1,30 @@
-"""The tidy tables: cursor, trials, fixations and areas."""
+"""The tidy tables: cursor, trials, fixations, gaze samples and areas."""
+
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from analysis.readers.contents import Contents, Settings
+from analysis.errors import InputError
+from analysis.readers.contents import COLUMNS, Contents, Recording, in_time
+from analysis.readers.settings import Settings
 from analysis.readers.table import Table
 
-CURSOR = ("trial_id", "t_ms", "x", "y")
-TRIALS = ("trial_id", "participant_id")
-FIXATIONS = (*CURSOR, "duration_ms")
-AREAS = ("trial_id", "name", "x", "y", "width", "height")
-POSITION_EVENTS = ("mousemove", "click")
+SAMPLES = ("trial_id", "t_ms", "x", "y")
+TRIALS, FIXATIONS, AREAS = COLUMNS["trials"], COLUMNS["fixations"], COLUMNS["areas"]
 
 
 def event_names(table: Table, column: str = "event") -> pd.Series:
     """Return each row's event in lower case; a row without one is a move."""
     if not table.has(column):
         return pd.Series("mousemove", index=range(len(table)), dtype="str")
-    return table.text(column).str.lower().replace("", "mousemove")
+    events = table.text(column).str.lower()
+    return events.mask(events == "", "mousemove")
 
 
-def read_cursor(table: Table, settings: Settings) -> Contents:
+def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
+    if table.has("duration_ms") and not table.has("event"):
+        raise InputError(f"{table.name} has duration_ms, like fixations. If it holds the cursor, add an event column.")
     cursor = pd.DataFrame(
         {
             "trial_id": table.ids("trial_id"),
@@ -30,23 +34,49 @@ def read_cursor(table: Table, settings: Settings) -> Contents:
             "event": event_names(table),
         }
     )
-    return Contents("tidy cursor table", cursor=cursor)
+    notes = []
+    if blank := cursor["event"][cursor["x"].isna() | cursor["y"].isna()].isin(("mousemove", "click")).sum():
+        notes.append(f"{blank:,} moves or clicks have no position, and are not analysed.")
+    if table.has("participant_id"):
+        return Contents(cursor=cursor, trials=people_of_trials(table, cursor["trial_id"]), notes=notes)
+    return Contents(cursor=cursor, notes=notes)
 
 
-def read_trials(table: Table, settings: Settings) -> Contents:
+def people_of_trials(table: Table, ids: pd.Series, column: str = "participant_id") -> pd.DataFrame:
+    """Return the trials table of a table that names the participant on each row."""
+    pairs = pd.DataFrame({"trial_id": ids, "participant_id": table.ids(column)}).drop_duplicates()
+    if (second := pairs["trial_id"].duplicated()).any():
+        raise table.error(second.idxmax(), f"trial {pairs['trial_id'][second.idxmax()]!r} has a second participant")
+    return pairs.reset_index(drop=True)
+
+
+def read_trials(table: Table, path: Path, settings: Settings) -> Contents:
     trials = pd.DataFrame({name: table.ids(name) for name in TRIALS} | table.other_values(TRIALS))
     repeats = trials.duplicated().to_numpy()
     table.refuse(trials.duplicated("trial_id").to_numpy() & ~repeats, "trial_id", "is listed twice, with other values")
-    notes = [f"{table.name}: skipped {repeats.sum():,} repeated rows."] if repeats.any() else []
-    return Contents("tidy trials table", trials=trials[~repeats].reset_index(drop=True), notes=notes)
+    notes = [f"Skipped {repeats.sum():,} repeated rows."] if repeats.any() else []
+    return Contents(trials=trials[~repeats].reset_index(drop=True), notes=notes)
 
 
-def read_fixations(table: Table, settings: Settings) -> Contents:
-    return Contents("tidy fixations table", fixations=_measures(table, FIXATIONS, 1, ("duration_ms",)))
+def read_fixations(table: Table, path: Path, settings: Settings) -> Contents:
+    return Contents(fixations=_measures(table, FIXATIONS, 1, ("duration_ms",)))
 
 
-def read_areas(table: Table, settings: Settings) -> Contents:
-    return Contents("tidy areas table", areas=_measures(table, AREAS, 2, ("width", "height")))
+def read_gaze(table: Table, path: Path, settings: Settings) -> Contents:
+    if table.has("event") and (event_names(table) == "mousemove").any():
+        raise InputError(f"{table.name} has mousemove events, so it holds the cursor and not gaze.")
+    samples = in_time(
+        table.numbers("t_ms", required=True), table.numbers("x"), table.numbers("y"), trial=table.ids("trial_id")
+    )
+    recordings = [
+        Recording(str(name), gaze=rows.drop(columns="trial").reset_index(drop=True), frame="page")
+        for name, rows in samples.groupby("trial")
+    ]
+    return Contents(recordings=recordings)
+
+
+def read_areas(table: Table, path: Path, settings: Settings) -> Contents:
+    return Contents(areas=_measures(table, AREAS, 2, ("width", "height")))
 
 
 def _measures(table: Table, names: tuple[str, ...], id_count: int, sizes: tuple[str, ...]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from studyapp.models.capture import Area, Batch, PageLoad
 from studyapp.models.drafts import Article, Draft, Image, Item, Questionnaire, Rater, SearchResult, SearchTask
+from studyapp.models.gaze import Fixations
 from studyapp.models.participation import Answer, GazeTarget, LabCode, Participant, StepTiming, Trial, Withdrawal
 from studyapp.models.runs import Artifact, ResultTable, Run, SavedModel, Unit
 from studyapp.models.studies import Membership, Study, StudyVersion
@@ -13,6 +14,7 @@ __all__ = [
     "Artifact",
     "Batch",
     "Draft",
+    "Fixations",
     "Image",
     "Item",
     "Membership",

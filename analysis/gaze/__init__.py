@@ -1,0 +1,1 @@
+"""Gaze: fixations, and how they relate to the cursor."""

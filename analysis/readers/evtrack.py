@@ -1,0 +1,101 @@
+"""evtrack's logs, and the AdSERP data set, which pairs them with gaze."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.readers.contents import COLUMNS, Contents, Recording, file_stem, in_time, named_after_file, stack
+from analysis.readers.settings import MissingSettings, Settings, Size, parse_size
+from analysis.readers.sources import read_bytes, read_json
+from analysis.readers.table import Table
+from analysis.readers.tidy import event_names
+
+LOG = ("timestamp", "xpos", "ypos", "event")
+ADSERP_FIXATIONS = ("timestamp", "FPOGX", "FPOGY", "FPOGD")
+ADSERP_GAZE = ("timestamp", "BPOGX", "BPOGY")
+_ADSERP_NAME = re.compile(r"(p\d+)-b\d+-t\d+")
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+def spaced_log_as_tsv(data: bytes) -> bytes | None:
+    """Return evtrack's own space-separated form with tabs, without the later columns, which hold spaces themselves."""
+    if not re.match(rb"(?i)(\xef\xbb\xbf)?\s*cursor timestamp xpos ypos event\b", data):
+        return None
+    return b"\n".join(b"\t".join(line.split(None, 5)[:5]) for line in data.splitlines())
+
+
+def read_log(table: Table, path: Path, settings: Settings) -> Contents:
+    """Read one page's events: Unix milliseconds and page pixels."""
+    t_ms, x, y = (table.numbers(name, required=True) for name in LOG[:3])
+    name, participant = _names(path, settings)
+    sizes, notes = _sizes(path), []
+    if _ADSERP_NAME.fullmatch(file_stem(path.name)):
+        # Its pages filled the screen at 90% zoom, and its gaze and areas are in the screen's pixels.
+        screen, window = sizes.get("screen", settings.screen), sizes.get("window", settings.window)
+        if not (screen and window):
+            raise MissingSettings(f"{table.name}, without its XML file,", "screen", "window")
+        x, y = x * screen[0] / window[0], y * screen[1] / window[1]
+        notes.append("Scaled the cursor from the window's pixels to the screen's, in which AdSERP gives gaze.")
+    trial = {"trial_id": name, "participant_id": participant or None, "t0_unix_ms": t_ms.min()}
+    for what, (width, height) in sizes.items():
+        trial |= {f"{what}_width_css": width, f"{what}_height_css": height}
+    cursor = pd.DataFrame({"trial_id": name, "t_ms": t_ms - t_ms.min(), "x": x, "y": y, "event": event_names(table)})
+    return Contents(cursor=cursor, trials=pd.DataFrame([trial]), notes=notes)
+
+
+def read_adserp_fixations(table: Table, path: Path, settings: Settings) -> Contents:
+    end_ms, x, y, duration_ms = (table.numbers(name, required=True) for name in ADSERP_FIXATIONS)
+    table.refuse(duration_ms < 0, "FPOGD", "is negative")
+    recording = _recording(table, path, settings, end_ms)
+    recording.fixations = in_time(end_ms - end_ms.min() - duration_ms, x, y, duration_ms=duration_ms)
+    return Contents(recordings=[recording])
+
+
+def read_adserp_gaze(table: Table, path: Path, settings: Settings) -> Contents:
+    t_ms = table.numbers("timestamp", required=True)
+    # With both eyes lost, the row repeats the last position.
+    seen = (table.numbers("LPV") == 1) | (table.numbers("RPV") == 1) if table.has("LPV", "RPV") else True
+    recording = _recording(table, path, settings, t_ms)
+    recording.gaze = in_time(t_ms - t_ms.min(), np.where(seen, table.numbers("BPOGX"), np.nan), table.numbers("BPOGY"))
+    return Contents(recordings=[recording])
+
+
+def read_adserp_areas(path: Path, settings: Settings) -> Contents:
+    trial = _names(path, settings)[0]
+    try:
+        boxes = [
+            (trial, f"{kind}_{number}", *map(float, (at["x"], at["y"], size["width"], size["height"])))
+            for kind, ads in read_json(path).items()
+            for number, (at, size) in enumerate(((ad["location"], ad["size"]) for ad in ads), 1)
+        ]
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, OverflowError) as error:
+        raise InputError(f"{path.name} is not a list of AdSERP's ad boundaries ({error!r:.80}).") from error
+    return Contents(areas=stack([pd.DataFrame(boxes, columns=COLUMNS["areas"])], "areas"))
+
+
+def _recording(table: Table, path: Path, settings: Settings, unix_ms: np.ndarray) -> Recording:
+    table.refuse((unix_ms < 0) | (unix_ms > 1e13), "timestamp", "is not a time in Unix milliseconds")
+    start = _EPOCH + timedelta(milliseconds=unix_ms.min())
+    return Recording(*_names(path, settings), frame="page", screen=_sizes(path).get("screen"), starts=(start,))
+
+
+def _names(path: Path, settings: Settings) -> tuple[str, str]:
+    stem = file_stem(path.name).removesuffix(".json")
+    found = _ADSERP_NAME.fullmatch(stem)
+    return (stem, found[1]) if found else (named_after_file(stem, settings), "")
+
+
+def _sizes(path: Path) -> dict[str, Size]:
+    """Return the sizes in the log's XML file. evtrack does not escape all its text, so it may not parse as XML."""
+    name = f"{file_stem(path.name)}.xml"
+    for file in (path.with_name(name), path.absolute().parent.parent / "trial-metadata" / name):
+        if file.is_file():
+            found = re.findall(rb"<(screen|window|document)>([\dx ]{3,20})<", read_bytes(file))
+            return {what.decode(): size for what, text in found if (size := parse_size(text.decode()))}
+    return {}

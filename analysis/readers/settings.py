@@ -1,0 +1,105 @@
+"""What a file may not say about itself, and the user must."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from analysis.errors import InputError
+
+Size = tuple[float, float]
+
+MS_PER_UNIT = {"s": 1000.0, "ms": 1.0, "us": 0.001}
+CHOICES = {
+    "time_unit": tuple(MS_PER_UNIT),
+    "position_unit": ("px", "fraction", "norm", "height"),
+    "origin": ("top-left", "bottom-left", "centre", "centre-up"),
+    "eye": ("left", "right"),
+}
+ROLES = ("trial_id", "participant_id", "time", "x", "y", "event", "duration")
+_UNKNOWNS = {
+    "screen": ("the size in pixels of the screen, window or surface", "1920x1080"),
+    "window": ("the size of the browser's window", "1422x1137"),
+    "time_unit": ("the unit of time", "|".join(CHOICES["time_unit"])),
+    "position_unit": ("the unit of positions", "|".join(CHOICES["position_unit"])),
+    "origin": ("where positions are measured from", "|".join(CHOICES["origin"])),
+    "events": ("which events are moves", "Move=mousemove,Pressed=click"),
+    "columns": ("which columns hold what", "trial_id=NAME,time=NAME,x=NAME,y=NAME"),
+}
+
+
+class MissingSettings(InputError):
+    """The file leaves open what only the user knows. `names` are the fields of `Settings` that say it."""
+
+    def __init__(self, file: str, *names: str, detail: str = "") -> None:
+        self.names = names
+        self.question = f"{file} does not say {', nor '.join(_UNKNOWNS[name][0] for name in names)}.{detail}"
+        options = " ".join(f"--{name.replace('_', '-')} {_UNKNOWNS[name][1]}" for name in names)
+        super().__init__(f"{self.question} Give {' and '.join(names)}: {options}")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Units and names. What a file states about itself goes first."""
+
+    screen: Size | None = None
+    window: Size | None = None
+    time_unit: str | None = None
+    position_unit: str | None = None
+    origin: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # From one of ROLES to the file's own column.
+    events: Mapping[str, str] = field(default_factory=dict)  # From the file's own event to a tidy one.
+    participant: str | None = None  # For files that name nobody.
+    eye: str | None = None
+    px_per_degree: float | None = None
+    detect: bool = False  # Detect fixations even where the file has the vendor's.
+
+    def __post_init__(self) -> None:
+        for name, known in CHOICES.items():
+            if getattr(self, name) not in (None, *known):
+                raise InputError(f"{name} must be one of {', '.join(known)}; it is {getattr(self, name)!r}.")
+        for name, size in (("screen", self.screen), ("window", self.window)):
+            if size is not None and not (len(size) == 2 and all(1 <= side <= 1e5 for side in size)):
+                raise InputError(f"{name} must be a width and a height from 1 to 100,000 pixels; it is {size}.")
+        if self.px_per_degree is not None and not 1 <= self.px_per_degree <= 1000:
+            raise InputError(f"px_per_degree must be from 1 to 1,000; it is {self.px_per_degree}.")
+        if unknown := set(self.columns) - set(ROLES):
+            raise InputError(f"columns can name {', '.join(ROLES)}, but not {', '.join(sorted(unknown))}.")
+
+    def need(self, file: str, *names: str) -> None:
+        """Ask for all of these that are not set, at once."""
+        if missing := [name for name in names if not getattr(self, name)]:
+            raise MissingSettings(file, *missing)
+
+    def need_units(self, file: str) -> None:
+        """Ask for what turns a table's own times and positions into milliseconds and pixels from the top left."""
+        plain = self.position_unit in (None, "px") and self.origin in (None, "top-left")
+        self.need(file, "time_unit", "position_unit", "origin", *([] if plain else ["screen"]))
+
+
+def parse_size(text: str) -> Size | None:
+    """Return the size in text such as 1920x1080, or None."""
+    found = re.fullmatch(r"\s*([1-9]\d{0,4})\s*[x×*,]\s*([1-9]\d{0,4})\s*", text, re.IGNORECASE)
+    return (float(found[1]), float(found[2])) if found else None
+
+
+def parse_pairs(text: str) -> dict[str, str]:
+    """Return the pairs in text such as "time=client timestamp, x=x"."""
+    pairs = [part.partition("=")[::2] for part in text.split(",") if part.strip()]
+    if not all(name.strip() and value.strip() for name, value in pairs):
+        raise InputError(f"{text!r} is not a list of pairs such as a=b,c=d.")
+    return {name.strip(): value.strip() for name, value in pairs}
+
+
+def to_pixels(
+    x: np.ndarray, y: np.ndarray, unit: str | None, origin: str | None, screen: Size | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return positions as pixels from the top left. norm and height are PsychoPy's units."""
+    width, height = screen or (0, 0)
+    scales = {"fraction": (width, height), "norm": (width / 2, height / 2), "height": (height, height)}
+    corners = {"bottom-left": (0, height), "centre": (width / 2, height / 2), "centre-up": (width / 2, height / 2)}
+    scale_x, scale_y = scales.get(unit or "px", (1, 1))
+    left, top = corners.get(origin or "top-left", (0, 0))
+    down = -1 if origin in ("bottom-left", "centre-up") else 1
+    return left + x * scale_x, top + down * y * scale_y

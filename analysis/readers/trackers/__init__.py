@@ -1,0 +1,1 @@
+"""The exports of eye trackers, each read into recordings."""

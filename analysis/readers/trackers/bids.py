@@ -1,0 +1,95 @@
+"""BIDS eye tracking: a table without a header, described by JSON files beside it or above it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.readers.contents import Contents, Recording, in_time
+from analysis.readers.settings import MS_PER_UNIT, Settings, parse_size, to_pixels
+from analysis.readers.sources import read_bytes, read_json
+from analysis.readers.table import Table
+from analysis.readers.tables import parse_table
+
+NAME = re.compile(r"(.+)_physio(events)?(\.tsv(\.gz)?)")
+_TIME_UNITS = {"s": "s", "second": "s", "seconds": "s", "ms": "ms", "milliseconds": "ms", "us": "us", "µs": "us"}
+_ORIGINS = {"top left": "top-left", "bottom left": "bottom-left"}
+
+
+def read(path: Path, settings: Settings) -> Contents:
+    stem = NAME.sub(r"\1", path.name)
+    samples_file, events_file = (
+        path.with_name(NAME.sub(rf"\1_{kind}\3", path.name)) for kind in ("physio", "physioevents")
+    )
+    table, about = _described_table(samples_file, stem, "physio")
+    if about.get("SampleCoordinateSystem", "gaze-on-screen") != "gaze-on-screen":
+        raise InputError(f"{samples_file.name} does not hold gaze on a screen.")
+    display = _part(_sidecar(path, stem, "events"), "StimulusPresentation")
+    in_pixels = str(_part(about, "x_coordinate").get("Units")).lower() in ("px", "pixel", "pixels")
+    settings = replace(
+        settings,
+        screen=parse_size(str(display.get("ScreenResolution")).strip("[]")) or settings.screen,
+        origin=_ORIGINS.get(" ".join(re.findall(r"\w+", str(display.get("ScreenOrigin")))), settings.origin),
+        time_unit=_time_unit(about, "timestamp") or settings.time_unit,
+        position_unit="px" if in_pixels else settings.position_unit,
+    )
+    settings.need_units(samples_file.name)
+    x, y = table.numbers("x_coordinate"), table.numbers("y_coordinate")
+    x, y = to_pixels(x, y, settings.position_unit, settings.origin, settings.screen)
+    t_ms = (table.numbers("timestamp", required=True) * MS_PER_UNIT[settings.time_unit or ""]).round(3)
+    subject = stem.split("_")[0].removeprefix("sub-") if stem.startswith("sub-") else ""
+    recording = Recording(stem, subject, in_time(t_ms, x, y), screen=settings.screen)
+    if events_file.is_file():
+        recording.fixations = _fixations(events_file, stem, recording.gaze.dropna(), settings.time_unit or "")
+    return Contents(recordings=[recording])
+
+
+def _fixations(path: Path, stem: str, gaze: pd.DataFrame, time_unit: str) -> pd.DataFrame | None:
+    """Return the listed fixations, each at the mean of its samples; None if they are not on the samples' clock."""
+    table, about = _described_table(path, stem, "physioevents")
+    if about.get("OnsetSource") != "timestamp" or not table.has("onset", "duration", "trial_type"):
+        return None
+    table = table.take((table.text("trial_type").str.lower() == "fixation").to_numpy())
+    onset_ms = (table.numbers("onset", required=True) * MS_PER_UNIT[_time_unit(about, "onset") or time_unit]).round(3)
+    duration_ms = (table.numbers("duration") * MS_PER_UNIT[_time_unit(about, "duration") or "s"]).round(3)
+    first, stop = np.searchsorted(gaze["t_ms"], [onset_ms, np.nan_to_num(onset_ms + duration_ms, nan=-np.inf)])
+    sums = np.vstack([[0, 0], gaze[["x", "y"]].to_numpy().cumsum(axis=0)])
+    x, y = (sums[stop] - sums[first]).T / np.where(stop > first, stop - first, np.nan)
+    return in_time(onset_ms, x, y, duration_ms=duration_ms).dropna(ignore_index=True) if len(table) else None
+
+
+def _described_table(path: Path, stem: str, suffix: str) -> tuple[Table, dict[str, Any]]:
+    data, about = read_bytes(path), _sidecar(path, stem, suffix)
+    columns = about.get("Columns")
+    if not (isinstance(columns, list) and columns and all(re.fullmatch(r"[\w -]+", str(name)) for name in columns)):
+        raise InputError(f"{path.name} has no header, so it needs {stem}_{suffix}.json with its Columns beside it.")
+    header = "\t".join(map(str, columns)).encode()
+    table = parse_table(
+        header + b"\n" + data.removeprefix(b"\xef\xbb\xbf"), path.name, [header.decode().split("\t")], 0
+    )
+    return table, about
+
+
+def _sidecar(path: Path, stem: str, suffix: str) -> dict[str, Any]:
+    """Merge the JSON files that apply, from the data set's root downwards, as BIDS' inheritance principle says."""
+    folders = list(path.absolute().parents[:4])
+    root = next((at for at, folder in enumerate(folders) if (folder / "dataset_description.json").is_file()), 0)
+    merged: dict[str, Any] = {}
+    for folder in reversed(folders[: root + 1]):
+        for file in sorted(folder.glob(f"*{suffix}.json"), key=lambda file: len(file.name)):
+            *entities, last = file.stem.split("_")
+            if last == suffix and set(entities) <= set(stem.split("_")):
+                merged |= read_json(file)
+    return merged
+
+
+def _part(about: dict[str, Any], name: str) -> dict[str, Any]:
+    return about[name] if isinstance(about.get(name), dict) else {}
+
+
+def _time_unit(about: dict[str, Any], column: str) -> str | None:
+    return _TIME_UNITS.get(str(_part(about, column).get("Units")).lower())

@@ -1,0 +1,109 @@
+"""SR Research EyeLink ASC files: milliseconds on the tracker's clock, and pixels of the screen."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.readers.contents import Contents, Recording, file_stem, in_time, named_after_file
+from analysis.readers.numbers import LARGEST
+from analysis.readers.settings import Settings, Size
+
+_BLOCK_START = re.compile(rb"^START[ \t]+\d+(\.\d+)?[ \t]+(LEFT|RIGHT)", re.MULTILINE)
+
+
+@dataclass
+class _Block:
+    """The lines from START to END."""
+
+    eyes: list[str]
+    screen: Size | None
+    rate_hz: float = 0
+    px_per_degree: float | None = None
+    samples: list[list[float]] = field(default_factory=list)
+    fixations: dict[str, list[list[float]]] = field(default_factory=dict)
+
+
+def is_asc(data: bytes, path: Path) -> bool:
+    return ".asc" in path.name.lower() or bool(_BLOCK_START.search(data, 0, 2**17))
+
+
+def read(data: bytes, path: Path, settings: Settings) -> Contents:
+    """Read each START … END block as a recording."""
+    # Messages are in whatever encoding the experiment used, and only their numbers are read.
+    blocks = _blocks(data.decode("ascii", "ignore"), path.name)
+    if not blocks:
+        raise InputError(f"{path.name} has no START line, so it holds no EyeLink recording.")
+    stem, notes = file_stem(path.name), []
+    eye = settings.eye or _better_eye(blocks)
+    if any(len(block.eyes) == 2 for block in blocks):
+        notes.append(f"Both eyes were recorded. Samples are their mean, and fixations are those of the {eye} eye.")
+    recordings = []
+    for number, block in enumerate(blocks, 1):
+        name = named_after_file(f"{stem}-{number}", settings)
+        recording = Recording(name, settings.participant or stem, _gaze(block), screen=block.screen)
+        recording.px_per_degree = block.px_per_degree
+        if block.fixations or not block.samples:
+            rows = np.reshape(block.fixations.get(eye if eye in block.eyes else block.eyes[0], []), (-1, 5))
+            recording.fixations = in_time(rows[:, 0], rows[:, 3], rows[:, 4], duration_ms=rows[:, 2]).dropna()
+        recordings.append(recording)
+    return Contents(recordings=recordings, notes=notes)
+
+
+def _blocks(text: str, name: str) -> list[_Block]:
+    blocks: list[_Block] = []
+    block, screen = None, None
+    for number, line in enumerate(text.splitlines(), 1):
+        word, *fields = line.split() or [""]
+        try:
+            if block and line[:1].isdigit():
+                columns = (0, 1) if len(block.eyes) == 1 else (0, 1, 3, 4)
+                block.samples.append([_number(word), *(_number(fields[column]) for column in columns)])
+            elif word == "MSG" and {"DISPLAY_COORDS", "GAZE_COORDS"} & set(fields[:3]):
+                left, top, right, bottom = (_number(value.strip(",")) for value in fields[-4:])
+                screen = (right - left + 1, bottom - top + 1) if right > left and bottom > top else None
+            elif word == "START":
+                block = _Block([eye for eye in ("left", "right") if eye.upper() in fields], screen)
+                if not block.eyes:
+                    raise InputError(f"{name}, line {number}: START names no eye.")
+                blocks.append(block)
+            elif block and word in ("SAMPLES", "EVENTS"):
+                if fields[0] != "GAZE":
+                    raise InputError(f"{name}, line {number}: positions are {fields[0][:20]}. Convert them as GAZE.")
+                block.rate_hz = _number(fields[fields.index("RATE") + 1]) if "RATE" in fields else 0
+            elif block and word == "EFIX":
+                values = [_number(fields[column]) for column in range(1, 6)]
+                block.fixations.setdefault({"L": "left", "R": "right"}[fields[0]], []).append(values)
+            elif block and word == "END":
+                scale = _number(fields[fields.index("RES") + 1]) if "RES" in fields else 0
+                block.px_per_degree, block = scale if scale >= 1 else None, None
+        except InputError:
+            raise
+        except (ValueError, IndexError, KeyError) as error:
+            raise InputError(f"{name}, line {number}: {line[:60]!r} is cut short or holds no number.") from error
+    return blocks
+
+
+def _number(text: str) -> float:
+    if text == ".":
+        return np.nan
+    if not abs(value := float(text.replace(",", "."))) < LARGEST:
+        raise ValueError(text)
+    return value
+
+
+def _better_eye(blocks: list[_Block]) -> str:
+    both = [row for block in blocks if len(block.eyes) == 2 for row in block.samples]
+    lost = np.isnan(np.reshape(both, (-1, 5))).sum(axis=0)
+    return "right" if lost[3] < lost[1] else "left"
+
+
+def _gaze(block: _Block) -> pd.DataFrame:
+    samples = pd.DataFrame(np.reshape(block.samples, (-1, 1 + 2 * len(block.eyes))))
+    t_ms = samples[0].to_numpy()
+    if block.rate_hz > 1000:  # At 2,000 Hz each whole millisecond is written twice.
+        t_ms = t_ms + (np.diff(t_ms, prepend=np.nan) == 0) * 1000 / block.rate_hz
+    return in_time(t_ms, samples.iloc[:, 1::2].mean(axis=1).to_numpy(), samples.iloc[:, 2::2].mean(axis=1).to_numpy())
