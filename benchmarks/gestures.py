@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,8 @@ def main() -> None:
 
     study, seconds = cpu_timed(lambda: simulate_study(2200))
     report(f"Simulating 2,200 participants ({len(study.cursor):,} rows)", f"{seconds:.1f} s")
-    compare_rates()
+    compare_rates(150, 700)
+    compare_rates(40, 150)
     time_long_traces()
     race("simulated reading", study.cursor)
     for name in ("adserp", "freihaut-stress"):
@@ -51,10 +53,12 @@ def race(name: str, cursor: pd.DataFrame) -> None:
     report(measure, f"{slow:.1f} s / {fast:.2f} s = {slow / fast:.0f}×", "20× or more", slow / fast >= 20)
 
 
-def compare_rates() -> None:
+def compare_rates(shortest_px: int, longest_px: int) -> None:
+    """Log the same paths at three rates, in whole pixels and only when they move."""
     same, moves, rests_px, totals = 0, [], [], []
     for seed in range(PATHS):
-        tables = [extract_gestures(as_a_browser_logs(*random_path(seed), rate_hz)) for rate_hz in (60, 125, 1000)]
+        path = random_path(seed, (shortest_px, longest_px))
+        tables = [extract_gestures(as_a_browser_logs(*path, rate_hz)) for rate_hz in (60, 125, 1000)]
         if any(table["type"].tolist() != tables[0]["type"].tolist() for table in tables):
             continue
         same += 1
@@ -63,7 +67,8 @@ def compare_rates() -> None:
         moves.extend(np.ptp(distance[:, move], axis=0) / distance[:, move].mean(axis=0))
         rests_px.extend(np.ptp(distance[:, ~move], axis=0))
         totals.append(np.ptp(distance.sum(axis=1)) / distance.sum(axis=1).mean())
-    report("Paths with the same gestures at 60, 125 and 1,000 Hz", f"{same} of {PATHS}", "all", same == PATHS)
+    measure = f"Reaches of {shortest_px}–{longest_px} px: same gestures at 60, 125 and 1,000 Hz"
+    report(measure, f"{same} of {PATHS}", "all", same == PATHS)
     report("  their total distance differs by at most", f"{max(totals):.2%}", "5%", max(totals) <= 0.05)
     close = int(np.sum(np.array(moves) <= 0.05))
     report("  moves whose distance is within 5%", f"{close:,} of {len(moves):,}", "all", close == len(moves))
@@ -76,7 +81,7 @@ def time_long_traces() -> None:
         t_ms = np.arange(hours * 90_000) * 40
         rest = log_of((0, "start"), (40, 0, 0), (80, 1, 0), (t_ms[-1], "end"))
         drift = pd.DataFrame({"trial_id": "t", "t_ms": t_ms, "x": 300 * np.cos(t_ms / 7e3), "y": np.sin(t_ms / 9e3)})
-        seconds = [cpu_timed(lambda log=log: extract_gestures(log))[1] for log in (rest, drift)]
+        seconds = [cpu_timed(partial(extract_gestures, log))[1] for log in (rest, drift)]
         report(f"One rest, and one slow drift, of {hours} h", f"{seconds[0]:.2f} s, {seconds[1]:.2f} s")
 
 

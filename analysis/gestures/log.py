@@ -55,11 +55,12 @@ def read_log(cursor: pd.DataFrame) -> Log:
         flags[blank_x | blank_y] &= ~POSITION
         x, y = np.where(blank_x, 0.0, x), np.where(blank_y, 0.0, y)  # Some loggers give a scroll's y alone.
 
-    columns = [trial, t_ms, x, y, flags]
+    columns: list[np.ndarray] = [trial, t_ms, x, y, flags]
     if not flags.all():
         columns = [column[flags > 0] for column in columns]
     order = _order(columns[0], columns[1])
-    return Log(trial_ids, *(column[order] for column in columns))
+    # Numba compiles a kernel anew for read-only or strided arrays, which pandas may hand out.
+    return Log(trial_ids, *(np.require(column[order], requirements=["C", "W"]) for column in columns))
 
 
 def require_columns(table: pd.DataFrame, name: str, columns: list[str]) -> None:

@@ -8,7 +8,7 @@ from analysis.gestures.log import POSITION, Ints, require_columns
 from analysis.gestures.resampling import plan_grid, resample
 from analysis.gestures.timeline import build_timeline
 
-MAX_POSITIONS = 20_000_000
+MAX_POSITIONS = 10_000_000
 
 
 def page_positions(cursor: pd.DataFrame, every_ms: float | None = None) -> pd.DataFrame:
@@ -66,8 +66,8 @@ def gesture_paths(cursor: pd.DataFrame, gestures: pd.DataFrame) -> pd.DataFrame:
     timeline = build_timeline(cursor)
     grid = plan_grid(timeline)
     trial = timeline.trial_ids.get_indexer(gestures["trial_id"].astype("str"))
-    start_ms = gestures["start_ms"].to_numpy(np.float64)
-    duration_ms = gestures[length].to_numpy(np.float64) - (start_ms if length == "end_ms" else 0)
+    start_ms, extent_ms = gestures[["start_ms", length]].apply(pd.to_numeric, errors="coerce").to_numpy(np.float64).T
+    duration_ms = extent_ms - start_ms if length == "end_ms" else extent_ms
 
     # Complex numbers sort by real and then imaginary part: here by trial and then time.
     usable = np.flatnonzero(grid.points > 1)

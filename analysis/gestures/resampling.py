@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from analysis.gestures.log import END, HIDDEN, LEAVE, POSITION, Floats, Ints
+from analysis.gestures.log import END, HIDDEN, LEAVE, POSITION, Bools, Floats, Ints
 from analysis.gestures.segmentation import MIN_STEP_PX
 from analysis.gestures.timeline import MAX_SILENCE_MS, Timeline
 
@@ -13,6 +13,7 @@ STEP_MS = 40.0
 MAX_INTERPOLATED_STEPS = 2.5
 # A poll is slower than the standard step by more than a timer's jitter, and no slower than once a second.
 SLOW_POLL_MS = (44.0, 1100.0)
+# Up to this, one interval is evidence enough of a poll. A slower one must show itself three times.
 USUAL_POLL_MS = 250.0
 MAX_READING_MS = 24 * 3_600_000.0
 MAX_SPAN_MS = 366 * MAX_READING_MS
@@ -25,7 +26,7 @@ class Grid:
     """Each trial's step and whether it is too long to resample; each segment's first grid time and point count."""
 
     step_ms: Floats
-    too_long: np.ndarray
+    too_long: Bools
     start_ms: Floats
     points: Ints
 

@@ -59,12 +59,10 @@ def build_timeline(cursor: pd.DataFrame) -> Timeline:
     complete = np.isin(trials, log.trial[log.flags == START])
     known = complete | np.isin(trials, log.trial[scrolls[(log.x[scrolls] != 0) | (log.y[scrolls] != 0)]])
 
-    size = log.t_ms.size
     bounds = np.searchsorted(log.trial, np.arange(trials.size + 1))
-    t_ms, flags, hand, offset = np.empty(size), np.zeros(size, np.int64), np.zeros((size, 2)), np.zeros((size, 2))
-    rows = (np.require(column, requirements="CW") for column in (log.t_ms, log.x, log.y))
-    _merge_moments(bounds, *rows, log.flags, t_ms, flags, hand, offset)
-    t_ms, flags, hand, offset = (array[: bounds[-1]] for array in (t_ms, flags, hand, offset))
+    size = np.count_nonzero((np.diff(log.t_ms, prepend=0) != 0) | (np.diff(log.trial, prepend=-1) != 0))
+    t_ms, flags, hand, offset = np.empty(size), np.zeros(size, np.int64), np.empty((size, 2)), np.empty((size, 2))
+    _merge_moments(bounds, log.t_ms, log.x, log.y, log.flags, t_ms, flags, hand, offset)
     subtract_scrolling(bounds, complete, known, t_ms, flags, hand, offset)
 
     reading_ms, segments = np.zeros(trials.size), np.empty((3, t_ms.size), np.int64)
@@ -121,7 +119,7 @@ def _find_segments(
     for trial in range(bounds.size - 1):
         begin, stop = bounds[trial], bounds[trial + 1]
         first, placed = -1, False  # Where the open segment began, and whether it has had a position.
-        showing, inside, seen = True, True, False
+        showing, inside, seen = True, True, False  # The tab shows; the pointer is in it; it has had a position.
         for m in range(begin, stop):
             flag = flags[m]
             if flag & (LOAD | START | VISIBLE | POSITION):
@@ -148,8 +146,9 @@ def _find_segments(
                 if showing and not lost:
                     reading_ms[trial] += gap_ms
 
-            if first >= 0 and (lost or (flag & (HIDDEN | LEAVE | END) and (first < m or not showing or not inside))):
-                if seen and first < m + placed:
+            # A page that closes and opens again within one timestamp still ends the segment that led up to it.
+            if first >= 0 and (lost or not showing or not inside or (flag & (HIDDEN | END) and first < m)):
+                if placed or (seen and first < m):
                     segments[0, count], segments[1, count], segments[2, count] = trial, first, m
                     count += 1
                 first, placed = -1, False

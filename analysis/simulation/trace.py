@@ -22,7 +22,7 @@ def simulate_trace(
     rng: np.random.Generator,
     *,
     interested: bool,
-    effect: Effect = Effect(),  # noqa: B008
+    effect: Effect,
     order: int = 1,
 ) -> pd.DataFrame:
     """Return t_ms, x, y and event for the person's `order`-th reading, in page pixels at 60 Hz."""

@@ -1,5 +1,7 @@
 """A plain NumPy loop over gestures, which the fast code must equal, and cursor logs made to order."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
@@ -46,7 +48,7 @@ def _spans(points):
     padded = np.pad(short, 1)
     resting = short & (padded[:-2] | padded[2:] | (short.size == 1))
     cuts = [0, *(np.flatnonzero(np.diff(resting)) + 1), short.size]
-    return [(a, b, "rest" if resting[a] else "move") for a, b in zip(cuts[:-1], cuts[1:], strict=True)]  # noqa: RUF007
+    return [(a, b, "rest" if resting[a] else "move") for a, b in pairwise(cuts)]
 
 
 def _features(points, step_ms):
@@ -120,11 +122,11 @@ def walk(steps, start=(0, 100, 100), step_ms=40):
     return [(start[0] + step_ms * i, x, y) for i, (x, y) in enumerate(points)]
 
 
-def random_path(seed, reaches=6):
+def random_path(seed, reach_px=(150, 700), reaches=6):
     """Return a function from times to positions, and its length in ms: curved minimum-jerk reaches between pauses."""
     rng = np.random.default_rng(seed)
     angles = rng.uniform(0, 2 * np.pi, reaches)
-    travel = rng.uniform(150, 700, reaches) * np.exp(1j * angles)
+    travel = rng.uniform(*reach_px, reaches) * np.exp(1j * angles)
     bow = rng.normal(0, 0.1, reaches)
     duration_ms, pause_ms = rng.uniform(300, 800, reaches), rng.uniform(300, 2000, reaches)
     begin_ms = np.cumsum(pause_ms + duration_ms) - duration_ms
