@@ -1,7 +1,7 @@
 """The sweep: five clustering algorithms, over a grid of settings and representations, each partition scored."""
 
 from analysis.clustering.grid import ALGORITHMS
-from analysis.clustering.partitions import checked_points, refit, refit_many
+from analysis.clustering.partitions import checked_points, refit
 from analysis.clustering.representations import PAPER_REPRESENTATIONS, REPRESENTATIONS, Representation
 from analysis.clustering.settings import AGGREGATIONS, GRIDS, MAX_CLUSTERS, SweepSettings
 from analysis.clustering.units import REPEAT, SCORED, merge_units, plan_units, run_unit, sweep
@@ -21,7 +21,6 @@ __all__ = [
     "merge_units",
     "plan_units",
     "refit",
-    "refit_many",
     "run_unit",
     "sweep",
 ]

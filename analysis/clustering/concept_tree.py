@@ -56,8 +56,7 @@ class Cobweb:
         return self._labels
 
 
-# These kernels allocate nothing, so they go without reference counting, which would cost more than their work.
-_kernel = njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+_kernel = njit(cache=True, fastmath=True, error_model="numpy")
 
 
 @_kernel
@@ -109,7 +108,7 @@ def _new_node(nodes: Floats, links: Ids, a: int, b: int, blur: float) -> int:
 
 
 @_kernel
-def _weigh(nodes: Floats, kids: Ids, size: int, parent_blur: float, may_merge: bool) -> tuple[float, int, int]:
+def _weigh(nodes: Floats, kids: Ids, size: int, parent_blur: float, may_merge: bool) -> tuple[float, np.integer, int]:
     """Return the best way to place the point among the kids: utility times the parent's count, action, and best host.
 
     As in Weka, a merge is tried only if the best host is not the first, and trying it moves the pair to the end.

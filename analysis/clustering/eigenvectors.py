@@ -27,9 +27,13 @@ def leading_eigenvectors(
         values, mixes = _largest(images, count)
         return values, mixes @ images / values[:, None]
     rng = np.random.default_rng(seed)
+
+    def noise() -> Singles:
+        return (rng.random((_BLOCK, n), dtype=np.float32) - 0.5) / n**0.5
+
     basis, images = np.empty((2, limit + _BLOCK, n), dtype=np.float32)
     projected = np.zeros((limit + _BLOCK,) * 2, dtype=np.float32)
-    block, size, next_check = _orthonormal(rng.random((_BLOCK, n), dtype=np.float32) - 0.5), 0, 3 * count
+    block, size, next_check = _orthonormal(noise()), 0, 3 * count
     while True:
         last, size = slice(size, size + _BLOCK), size + _BLOCK
         basis[last], images[last] = block, multiply(block)
@@ -42,8 +46,8 @@ def leading_eigenvectors(
                 # Read from the products, the entries of a weakly linked point keep their digits however small.
                 return values, mixes @ images[:size] / values[:, None]
             next_check = size + 2 * _BLOCK
-        # The speck of noise gives a new direction when the matrix has no more to offer.
-        block = _orthonormal(remainder + 1e-12 * rng.random(remainder.shape, dtype=np.float32))
+        # Noise just above the rounding errors gives a new direction when the matrix has no more to offer.
+        block = _orthonormal(remainder + noise() * (1e-6 * np.linalg.norm(images[last]) + 1e-12))
         block = _orthonormal(block - (block @ basis[:size].T) @ basis[:size])
 
 

@@ -16,7 +16,7 @@ TOLERANCE = 1e-4
 def fit_kmeans(space: Space, ks: Sequence[int], seed: int, metric: str = "euclidean") -> Fits:
     """Cluster the space for each k, in rising order."""
     order = np.argsort(space.columns, axis=1, kind="stable") if METRICS[metric] == MANHATTAN else None
-    for labels in grow(lambda _: space.columns, space.weights, ks, seed, order=order):
+    for labels in grow(lambda _: space.columns, space.weights, ks, seed, order):
         yield metric.capitalize(), labels
 
 
@@ -25,10 +25,7 @@ def grow(
     weights: NDArray[np.float64],
     ks: Sequence[int],
     seed: int,
-    *,
     order: NDArray[np.int64] | None = None,
-    candidates: int = CANDIDATES,
-    tolerance: float = TOLERANCE,
 ) -> Iterator[Labels]:
     """Yield labels for each of the rising ks. The result for one k does not depend on which others are asked for.
 
@@ -38,7 +35,7 @@ def grow(
     labels = np.zeros(len(weights), dtype=np.int32)
     for k, draw in enumerate(np.random.default_rng(seed).random(max(ks, default=0)), start=1):
         if k > 1:
-            labels = _settle(columns_for(k), weights, order, labels, k, draw, candidates, tolerance)
+            labels = _settle(columns_for(k), weights, order, labels, k, draw)
         if k in ks:
             yield labels
 
@@ -78,12 +75,11 @@ def _best_candidate(
     nearest: NDArray[np.float32],
     metric: int,
     draw: float,
-    candidates: int,
     out: NDArray[np.float32],
 ) -> None:
     """Write the distances to a new centre: the best of some points drawn in proportion to their cost (k-means++)."""
     best = _cost(weights, nearest, nearest)
-    stride = best / candidates
+    stride = best / CANDIDATES
     point, trial = np.empty(len(columns), np.float32), np.empty(len(out), np.float32)
     ahead = draw * stride
     for i in range(len(out)):
@@ -116,8 +112,6 @@ def _settle(
     start: Labels,
     k: int,
     draw: float,
-    candidates: int,
-    tolerance: float,
 ) -> Labels:
     """Run Lloyd's iterations from the labels, seeding every empty cluster. Only clusters that changed are measured."""
     features, n = columns.shape
@@ -128,7 +122,7 @@ def _settle(
     labels, counted, nearest = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.float32)
     for i in range(n):
         labels[i], counted[i] = start[i], -1
-    before = np.float64(far)
+    before = 1e300
     for _ in range(MAX_ITERATIONS):
         for i in range(n):
             new, old, weight = labels[i], counted[i], weights[i]
@@ -159,11 +153,11 @@ def _settle(
             if mass[cluster] == 0:
                 for i in range(n):
                     distances[cluster, i] = far
-                _best_candidate(columns, weights, nearest, metric, draw, candidates, distances[cluster])
+                _best_candidate(columns, weights, nearest, metric, draw, distances[cluster])
                 _claim(distances[cluster], cluster, nearest, labels)
-                before = np.float64(far)
+                before = 1e300
         cost = _cost(weights, nearest, nearest)
-        if cost >= before * (1 - tolerance):
+        if cost == 0 or cost >= before * (1 - TOLERANCE):
             break
         before = cost
     return labels

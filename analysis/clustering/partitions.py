@@ -1,7 +1,7 @@
 """Fitting configurations: from a family of the grid to partitions in one canonical form."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,6 +39,8 @@ def checked_points(points: ArrayLike) -> NDArray[np.float64]:
         raise InputError(f"A sweep takes from 1 to {MAX_POINTS:,} rows, not {len(values):,}.")
     if (largest := np.abs(values).max()) > MAX_VALUE:
         raise InputError(f"Features must lie within ±{MAX_VALUE:g}, but one has the size {largest:g}.")
+    if any(0 < span < 1 / MAX_VALUE for span in np.ptp(values, axis=0)):
+        raise InputError(f"A feature must be constant or vary by at least {1 / MAX_VALUE:g}. Rescale it.")
     return values
 
 
@@ -68,26 +70,14 @@ def fingerprint(labels: NDArray[np.uint8]) -> str:
 
 
 @one_thread
-def refit_many(points: ArrayLike, configurations: Iterable[int], settings: SweepSettings) -> dict[int, Labels | None]:
-    """Fit configurations, and their representations, on other points. One that gives no partition there has None."""
-    values, wanted = checked_points(points), {int(number) for number in configurations}
-    found: dict[int, Labels | None] = {}
-    spaces: dict[str, Space] = {}
-    for family in families(settings.grid, settings.max_k):
-        members = {
-            number: family.members[number - family.first] for number in family.configurations if number in wanted
-        }
-        if members:
-            if family.representation not in spaces:
-                spaces = {family.representation: represent(values, family.representation)}
-            fits = fit_family(spaces[family.representation], family, list(members.values()), settings.seed)
-            for number, (_, labels) in zip(members, fits, strict=True):
-                found[number] = None if isinstance(labels, str) else labels
-    if unknown := wanted - set(found):
-        raise InputError(f"The {settings.grid} grid up to k = {settings.max_k} has no configuration {min(unknown)}.")
-    return found
-
-
 def refit(points: ArrayLike, configuration: int, settings: SweepSettings) -> Labels | None:
-    """Fit one configuration on other points. On the sweep's own points it gives the sweep's labels."""
-    return refit_many(points, [configuration], settings)[configuration]
+    """Fit one configuration, and its representation, on other points. Return None if it gives no partition there.
+
+    On the sweep's own points it gives the sweep's labels.
+    """
+    for family in families(settings.grid, settings.max_k):
+        if family.first <= configuration < family.configurations.stop:
+            space = represent(checked_points(points), family.representation)
+            _, labels = next(fit_family(space, family, [family.members[configuration - family.first]], settings.seed))
+            return None if isinstance(labels, str) else labels
+    raise InputError(f"The {settings.grid} grid up to k = {settings.max_k} has no configuration {configuration}.")

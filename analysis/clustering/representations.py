@@ -34,7 +34,8 @@ class Representation:
             values = _compress(values, knee)
         if "scaled" in name:
             shift, span = values.min(axis=0), np.ptp(values, axis=0)
-            matrix = 1 / np.where(span > 0, span, np.inf)
+            # Stretched to [0, 1], the rounding errors of a constant would look like structure.
+            matrix = 1 / np.where(span > 1e-12 * np.abs(shift), span, np.inf)
         if "pca" in name:
             shift = shift + (values - shift).mean(axis=0)
             matrix = matrix[:, None] * _principal_axes((values - shift) * matrix)

@@ -21,7 +21,7 @@ class Space:
 
     def __init__(self, points: NDArray[np.float64]) -> None:
         self.points = points
-        centred = points - np.median(points, axis=0) + 0.0  # Adding zero makes -0.0 the same bytes as 0.0.
+        centred = np.ascontiguousarray(points - np.median(points, axis=0)) + 0.0  # -0.0 and 0.0 get the same bytes.
         rows = centred.view(f"V{centred[0].nbytes}").ravel()
         _, first, self.inverse, counts = np.unique(rows, return_index=True, return_inverse=True, return_counts=True)
         self.distinct = centred[first]

@@ -1,6 +1,7 @@
 """Spectral clustering (Ng, Jordan & Weiss 2002): one set of eigenvectors for each kernel, sliced for every k."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -26,26 +27,24 @@ def fit_spectral(space: Space, ks: Sequence[int], seed: int, name: str, *steps: 
         return
     factors = np.sqrt(space.weights / degrees).astype(np.float32)
 
+    @cache
     def solve(count: int) -> tuple[Singles, Singles]:
         return leading_eigenvectors(lambda rows: (rows * factors) @ affinity * factors, len(space), count + 1, seed)
 
-    values, vectors = solve(_FIRST_SET)
-    if max(ks) > _FIRST_SET and len(values) > _FIRST_SET:
-        more_values, more_vectors = solve(MAX_CLUSTERS)
-    else:
-        more_values, more_vectors = values, vectors
+    def eigenpairs(k: int) -> tuple[Singles, Singles]:
+        return solve(_FIRST_SET if k <= _FIRST_SET else MAX_CLUSTERS)
 
     def embedding(k: int) -> Singles:
-        rows = (vectors if k <= _FIRST_SET else more_vectors)[:k]
+        rows = eigenpairs(k)[1][:k]
         return rows * (1 / np.sqrt(np.einsum("ij,ij->j", rows, rows) + np.float32(1e-36)))
 
     def reason(k: int) -> str | None:
-        spectrum = values if k <= _FIRST_SET else more_values
+        spectrum = eigenpairs(k)[0]
         if k > len(spectrum):
             return TOO_SMOOTH
         # Each piece of the graph has the eigenvalue 1. With more pieces than clusters, any grouping is as good.
         return DISCONNECTED if 1 < k < len(spectrum) and spectrum[k] > 1 - 1e-5 else None
 
-    labelings = grow(embedding, space.weights, [k for k in ks if not reason(k)], seed, candidates=8, tolerance=1e-3)
+    labelings = grow(embedding, space.weights, [k for k in ks if not reason(k)], seed)
     for k in ks:
         yield setting, reason(k) or next(labelings)

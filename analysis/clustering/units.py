@@ -30,8 +30,8 @@ _COLUMNS = {
     "partition": "str",
     "status": "str",
 }
-# A unit holds about this many configurations times points: a few CPU-seconds.
-_UNIT_SIZE = 2_500_000
+# A unit holds about this many configurations times points: about two CPU-seconds.
+_UNIT_SIZE = 1_500_000
 
 _prepared: dict[tuple[str, tuple[int, ...], bytes], tuple[Space, Scorer]] = {}
 
@@ -44,7 +44,7 @@ def plan_units(points: ArrayLike, groups: ArrayLike | None, settings: SweepSetti
     for representation, group in groupby(numbered, key=lambda item: item[1].representation):
         places, members = zip(*group, strict=True)
         ends = np.cumsum([len(family.members) for family in members])
-        parts = np.ceil(ends * -(-ends[-1] // size) / ends[-1])
+        parts = np.ceil(ends * np.ceil(ends[-1] / size) / ends[-1])
         for part in np.unique(parts):
             chosen = np.array(places)[parts == part]
             units.append({"representation": representation, "start": int(chosen[0]), "stop": int(chosen[-1]) + 1})

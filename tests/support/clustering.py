@@ -5,12 +5,21 @@ import math
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from analysis.clustering.space import Space
+
 
 def blobs(k, n, features=4, seed=0):
     """Return points in k well-separated clusters, and their true labels."""
     rng = np.random.default_rng(seed)
     truth = np.arange(n) % k
     return rng.normal(0, 10, (k, features))[truth] + rng.normal(0, 0.5, (n, features)), truth
+
+
+def labelings(fit, points, ks, *variant):
+    """Return, by k, an algorithm's labels for all the points, or its reason for giving none."""
+    space = Space(points)
+    fits = zip(ks, fit(space, ks, 0, *variant), strict=True)
+    return {k: labels if isinstance(labels, str) else labels[space.inverse] for k, (_, labels) in fits}
 
 
 def same_partition(first, second):
