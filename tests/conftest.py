@@ -5,12 +5,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import django
 import pytest
 from django.apps import apps
 
 from benchmarks.common import DATA
-from studyapp.local.home import prepare_home
+from benchmarks.scratch import use_home
 
 LIBRARY_TESTS = Path(__file__).parent / "analysis"
 
@@ -19,18 +18,10 @@ def pytest_configure(config):
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     if all(Path(argument.partition("::")[0]).resolve().is_relative_to(LIBRARY_TESTS) for argument in config.args):
         return
-    # The tests empty their database, so they must never be pointed at a real one.
-    for name in ("DATABASE_URL", "CELERY_BROKER_URL", "READTRACE_URL", "READTRACE_WORKERS"):
-        os.environ.pop(name, None)
     home = tempfile.mkdtemp(prefix="readtrace-test-")
     config.add_cleanup(lambda: shutil.rmtree(home))
-    os.environ.update(
-        READTRACE_HOME=home,
-        DJANGO_SETTINGS_MODULE="studyapp.config.settings",
-        DJANGO_ALLOW_ASYNC_UNSAFE="true",  # Playwright keeps an event loop running in the tests' thread.
-    )
-    prepare_home()
-    django.setup()
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop running in the tests' thread.
+    use_home(home)
 
 
 @pytest.hookimpl(trylast=True)

@@ -61,9 +61,7 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
     vocabulary, paper = result["vocabulary"], result["paper"]
     marks = ["primary" if result["primary"] else "exploratory", *["simulated data"] * result["simulated"]]
     yield f"Run {result['run']} of {result['study']} ({', '.join(marks)})"
-    yield "{participants:,} participants, {trials:,} trials, {gestures:,} gestures, {configurations:,} configurations".format(
-        **result
-    )
+    yield ", ".join(f"{result[name]:,} {name}" for name in ("participants", "trials", "gestures", "configurations"))
     yield f"Vocabulary: {vocabulary['verdict']}"
     if verdict := result["prediction"]["verdict"]:
         yield f"Prediction: {verdict}"

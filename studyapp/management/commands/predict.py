@@ -1,5 +1,6 @@
 """`readtrace predict`"""
 
+import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
