@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
+from analysis.gestures.extent import EXTENT, measure_extent
 from analysis.gestures.features import FEATURES, measure, step_lengths
-from analysis.gestures.log import Ints
+from analysis.gestures.log import Floats, Ints
 from analysis.gestures.resampling import TOO_LONG, Grid, plan_grid, resample
 from analysis.gestures.segmentation import split_gestures
 from analysis.gestures.timeline import Timeline, build_timeline
 from analysis.gestures.traces import describe_traces, reasons_to_leave_out
 from analysis.results import Results
 
-# A few rows can stand for hours of rest, so memory is bounded by resampling this many points at a time.
+# A few rows can stand for hours of rest, so memory is bounded by resampling whole trials, about this many points at a time.
 BATCH_POINTS = 1_000_000
 
 
@@ -33,17 +34,24 @@ def extract(cursor: pd.DataFrame) -> Results:
     grid = plan_grid(timeline)
     left_out = reasons_to_leave_out(timeline, grid)
     segments = np.flatnonzero((grid.points > 1) & pd.isna(left_out)[timeline.trial])
-    cuts = np.flatnonzero(np.diff(np.cumsum(grid.points[segments]) // BATCH_POINTS)) + 1
-    gestures = pd.concat([_gestures(timeline, grid, batch) for batch in np.split(segments, cuts)], ignore_index=True)
+    trial_points = np.bincount(timeline.trial[segments], grid.points[segments])
+    cuts = np.flatnonzero(np.diff(np.cumsum(trial_points)[timeline.trial[segments]] // BATCH_POINTS)) + 1
+    parts, extent = [], np.zeros((left_out.size, len(EXTENT)))
+    for batch in np.split(segments, cuts):
+        x, y, bounds = resample(timeline, grid, batch)
+        lengths = step_lengths(x, y)
+        parts.append(_gestures(timeline, grid, batch, x, y, lengths, bounds))
+        extent += measure_extent(x, y, lengths[0], bounds, timeline.trial[batch], grid.step_ms)
+    gestures = pd.concat(parts, ignore_index=True)
     trial = gestures.pop("trial").to_numpy()
     gestures.insert(0, "trial_id", timeline.trial_ids.take(trial))
     traces = describe_traces(timeline, grid, left_out, np.bincount(trial, minlength=left_out.size))
-    return Results(tables={"gestures": gestures, "traces": traces})
+    return Results(tables={"gestures": gestures, "traces": traces.join(pd.DataFrame(extent, columns=EXTENT))})
 
 
-def _gestures(timeline: Timeline, grid: Grid, segments: Ints) -> pd.DataFrame:
-    x, y, bounds = resample(timeline, grid, segments)
-    lengths = step_lengths(x, y)
+def _gestures(
+    timeline: Timeline, grid: Grid, segments: Ints, x: Floats, y: Floats, lengths: Floats, bounds: Ints
+) -> pd.DataFrame:
     first, steps, rest = split_gestures(lengths[0], bounds)
     path = np.searchsorted(bounds, first, side="right") - 1
     segment = segments[path]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
-from analysis.gestures import FEATURES, extract_gestures
+from analysis.gestures import FEATURES, extract, extract_gestures
 from analysis.simulation import simulate_study
 from tests.support.gestures import differences, log_of, reference_gestures, walk, without_ties
 
@@ -114,6 +114,17 @@ def test_dispersal_agrees_with_scipy_on_both_sides_of_the_exact_limit(points):
     cursor = log_of(*walk(np.random.default_rng(0).uniform(-2, 2, (points - 1, 2))))
 
     assert extract_gestures(cursor)["dispersal"].item() == pytest.approx(pdist(cursor[["x", "y"]]).sum(), rel=1e-5)
+
+
+def test_a_trials_extent_lays_its_segments_end_to_end():
+    # Steps of 10, 0 and 30 px, an interruption, then one of 40: the quarters of 80 px fall 1/3 into the third step,
+    # at its end, and halfway through the fourth.
+    rows = [*walk([(10, 0), (0, 0), (30, 0)], (0, 0, 0)), (130, "leave"), *walk([(0, 40)], (4000, 60, 0))]
+    trace = extract(log_of(*rows)).tables["traces"].iloc[0]
+
+    assert trace[["path_25_ms", "path_50_ms", "path_75_ms"]].tolist() == pytest.approx([280 / 3, 120, 140])
+    assert trace[["x_range_px", "y_range_px"]].tolist() == [60, 40]
+    assert trace[["x_sd_px", "y_sd_px"]].tolist() == pytest.approx([600**0.5, (2000 / 9) ** 0.5])
 
 
 @pytest.mark.parametrize("name", ["adserp", "freihaut-stress"])

@@ -112,7 +112,7 @@ def test_a_bad_table_is_refused_with_the_cause(cursor, message):
 
 
 def test_working_in_batches_changes_nothing(monkeypatch):
-    cursor = pd.concat([CLEAN.assign(trial_id=name) for name in "abcde"])
+    cursor = pd.concat([CLEAN.assign(trial_id=name, t_ms=CLEAN["t_ms"] + t) for name in "abcde" for t in (0, 99_000)])
     expected = extract(cursor)
     monkeypatch.setattr(extraction, "BATCH_POINTS", 15)
 
