@@ -1,11 +1,10 @@
-"""Held-out scores to set beside the cursor's: simpler explanations, and the harder test on new stimuli."""
+"""Scores to set beside the cursor's: simpler explanations, and the harder test on new stimuli."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from analysis.prediction import features
 from analysis.prediction.intervals import Bootstrap, Estimate
 from analysis.prediction.procedure import Design, Task
 from analysis.prediction.resampling import crossed_splits
@@ -23,14 +22,17 @@ NAMES = {
 MIN_STIMULI_TO_HOLD_OUT = 4
 
 
-def baseline_scores(study: Study, task: Task, design: Design, splits: Sequence[Split]) -> dict[str, Floats]:
-    """Return the held-out scores from reading time, task order and the stimulus, each alone, where the study has it."""
-    columns = {"time": design.x[:, design.families["time"]]}
-    order = study.column("order")
-    if order is not None:
-        ranks = order.rank().to_frame()
-        columns["order"] = features.normal_scores(ranks, features.quantile_knots(ranks))
-    scores = {name: task.ridge(x).held_out(splits)[0][:, 0] for name, x in columns.items()}
+def baseline_scores(study: Study, task: Task, splits: Sequence[Split]) -> dict[str, Floats]:
+    """Return scores from reading time, task order and the stimulus, each alone, where the study has it.
+
+    Time and order are used as they are, in whichever direction suits all trials better. That favours the baseline a
+    little, whereas learning the direction in each fold would put a useless one far below chance.
+    """
+    scores = {}
+    for name, values in (("time", study.profiles["reading_ms"].round(3)), ("order", study.column("order"))):
+        if values is not None:
+            ranks = values.rank().fillna((values.count() + 1) / 2).to_numpy(float)
+            scores[name] = ranks if task.skill(ranks) >= task.chance else -ranks
     if (stimuli := repeated_stimuli(study)) is not None:
         scores["stimulus"] = _stimulus_scores(task.y, stimuli, splits)
     return scores
@@ -41,7 +43,7 @@ def stimuli_held_out(study: Study, design: Design, bootstrap: Bootstrap, rng: np
     stimuli = repeated_stimuli(study)
     if stimuli is None or stimuli.max() + 1 < MIN_STIMULI_TO_HOLD_OUT:
         return None
-    scores, _ = bootstrap.task.ridge(design.x, design.groups).held_out(crossed_splits(study.people, stimuli, rng))
+    scores, _ = bootstrap.task.ridge(design).held_out(crossed_splits(study.people, stimuli, rng))
     return bootstrap.skill(scores[:, 0], stimuli)
 
 

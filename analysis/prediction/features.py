@@ -8,12 +8,13 @@ from scipy.special import ndtri
 
 from analysis.prediction.summaries import DESCRIPTIONS
 from analysis.stats.frequencies import transition_counts, type_counts, type_shares
-from analysis.stats.study import Floats, Ints
+from analysis.stats.study import Floats
 
 FAMILIES = {
     "time": "Reading time",
     "share": "Mix of gesture types",
     "motion": "Moves, rests and scrolling",
+    "pace": "Pace and reach",
     "order": "Runs and trends",
     "next": "Transitions between types",
 }
@@ -56,14 +57,8 @@ def _transitions(profiles: pd.DataFrame, lag: int, names: list[str]) -> pd.DataF
 
 
 def family(name: str) -> str:
-    """Return the key in FAMILIES of a feature."""
-    return name.partition("_")[0]
-
-
-def family_columns(names: Sequence[str]) -> dict[str, Ints]:
-    """Return the places of each family's features, for the families that have any."""
-    families = np.array([family(name) for name in names])
-    return {key: np.flatnonzero(families == key) for key in FAMILIES if key in families}
+    """Return the name of a feature's family."""
+    return FAMILIES[name.partition("_")[0]]
 
 
 def describe_feature(name: str, type_names: Sequence[str]) -> str:

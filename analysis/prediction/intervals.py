@@ -59,10 +59,8 @@ class Bootstrap:
         return self._bounded(skills.mean(), skills @ weights / len(skills), rows.sum())
 
     def gain(self, estimate: Estimate, baseline: Estimate) -> Estimate:
-        """Estimate by how much one skill exceeds another, or exceeds chance where that one is below it."""
-        chance = self.task.chance
-        samples = estimate.samples - np.maximum(baseline.samples, chance)
-        return self._estimate(estimate.value - max(baseline.value, chance), samples)
+        """Estimate by how much one skill exceeds another."""
+        return self._estimate(estimate.value - baseline.value, estimate.samples - baseline.samples)
 
     def _estimate(self, value: float, samples: Floats) -> Estimate:
         low, high = value + self.widening * (np.nanquantile(samples, [0.025, 0.975]) - value)

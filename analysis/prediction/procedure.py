@@ -1,7 +1,7 @@
 """The robust procedure: what is fitted, on which folds, and how its p-value is found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from analysis.prediction import features
 from analysis.prediction.metrics import skill
 from analysis.prediction.resampling import permuted, varies_within
 from analysis.prediction.ridge import Ridge, Split
+from analysis.stats.comparisons import ALPHA
 from analysis.stats.study import Floats, Ints
 
 PERMUTATIONS = 999
@@ -20,7 +21,7 @@ _BATCH_CELLS = 4_000_000
 
 @dataclass(frozen=True)
 class Design:
-    """The features of a study's trials. No label has been seen."""
+    """The features of a study's trials, reading time first. No label has been seen."""
 
     names: list[str]
     knots: Floats
@@ -35,13 +36,16 @@ class Design:
         return cls(list(table), knots, features.normal_scores(table, knots))
 
     @property
-    def families(self) -> dict[str, Ints]:
-        return features.family_columns(self.names)
+    def candidates(self) -> dict[str, Ints]:
+        """The columns of each family, and of all together. Reading time, in column 0, is in none."""
+        families = np.array([features.family(name) for name in self.names])
+        found = {name: np.flatnonzero(families == name) for name in dict.fromkeys(families[1:].tolist())}
+        return found | {"All features": np.arange(1, len(self.names))}
 
-    @property
-    def groups(self) -> list[Ints]:
-        """The candidates: each family alone, and all features together."""
-        return [*self.families.values(), np.arange(len(self.names))]
+    def beyond_time(self) -> "Design":
+        """Remove from every feature what a cubic in reading time explains, which leaves nothing of time itself."""
+        powers = np.vander(self.x[:, 0], 4)
+        return replace(self, x=(self.x - powers @ np.linalg.lstsq(powers, self.x)[0]).round(9))
 
 
 @dataclass(frozen=True)
@@ -61,11 +65,11 @@ class Task:
     def chance(self) -> float:
         return 0.5 if self.binary else 0.0
 
-    def ridge(self, x: Floats, groups: Sequence[Ints] | None = None, labellings: Floats | None = None) -> Ridge:
-        """Set up the predictor. A participant whose target never varies counts as one observation."""
+    def ridge(self, design: Design, labellings: Floats | None = None, only: str | None = None) -> Ridge:
+        """Set up the predictor, or `only` one candidate. A participant whose target never varies counts once."""
         weights = np.where(varies_within(self.y, self.people), 1, 1 / np.bincount(self.people))[self.people]
         y = self.y[:, None] if labellings is None else labellings
-        return Ridge(x, y, weights, groups or [np.arange(x.shape[1])])
+        return Ridge(design.x, y, weights, [design.candidates[only]] if only else list(design.candidates.values()))
 
     def skill(self, scores: Floats) -> float:
         return float(skill(self.y[:, None], scores[:, None], binary=self.binary)[0])
@@ -75,6 +79,7 @@ class Task:
 class PermutationTest:
     """The skill of the whole procedure when the labels are shuffled."""
 
+    observed: float
     null: Floats
     p_value: float
     smallest_p: float
@@ -82,20 +87,24 @@ class PermutationTest:
     widening: float
     """How much more the skill varies when the predictor is refitted than when its scores are held fixed; at least 1."""
 
+    def finds_skill(self, chance: float) -> bool:
+        """Whether the real labels are predicted better than the shuffled ones, and better than chance."""
+        return self.p_value < ALPHA and self.observed > chance
 
-def permutation_test(
-    task: Task, design: Design, splits: Sequence[Split], scores: Floats, rng: np.random.Generator
-) -> PermutationTest:
-    """Refit everything on each shuffle of the labels, and compare with the skill of the real held-out `scores`."""
+
+def permutation_test(task: Task, design: Design, splits: Sequence[Split], rng: np.random.Generator) -> PermutationTest:
+    """Refit everything on each shuffle of the labels, and compare with the held-out skill on the real ones."""
+    scores = task.ridge(design).held_out(splits)[0][:, 0]
     batches = []
     size = max(_BATCH_CELLS // len(task.y), 1)
     for done in range(0, PERMUTATIONS, size):
         labellings = permuted(task.y, task.people, min(size, PERMUTATIONS - done), rng)
-        refitted, _ = task.ridge(design.x, design.groups, labellings).held_out(splits)
+        refitted, _ = task.ridge(design, labellings).held_out(splits)
         unchanged = [np.isclose(labellings, y[:, None]).all(axis=0) for y in (task.y, 1 - task.y)]
         skills = [skill(labellings, s, binary=task.binary) for s in (refitted, scores[:, None])]
         batches.append([*skills, np.any(unchanged, axis=0)])
     null, fixed, same = np.concatenate(batches, axis=1)
-    p_value = (1 + np.sum(null >= task.skill(scores) - 1e-9)) / (1 + PERMUTATIONS)
+    observed = task.skill(scores)
+    p_value = (1 + np.sum(null >= observed - 1e-9)) / (1 + PERMUTATIONS)
     widening = max(null.std() / fixed.std(), 1.0) if fixed.std() > 1e-9 else 1.0
-    return PermutationTest(null, p_value, same.mean(), widening)
+    return PermutationTest(observed, null, p_value, same.mean(), widening)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.gestures import FEATURES
-from analysis.prediction.summaries import motion_summaries, order_summaries
+from analysis.prediction.summaries import summarise
 from analysis.stats.frequencies import BREAK
 
 
@@ -24,8 +24,7 @@ def trial_profiles(gestures: pd.DataFrame, traces: pd.DataFrame, robust_k: int, 
         _sequences(gestures).rename("robust_sequence"),
         features.mean().add_prefix("mean_"),
         features.var(ddof=0).add_prefix("variance_"),
-        motion_summaries(gestures, profiles).add_prefix("motion_"),
-        order_summaries(gestures).add_prefix("order_"),
+        summarise(gestures, profiles),
     ]
     return pd.concat([profiles, *(part.reindex(profiles.index) for part in parts)], axis=1).copy()
 

@@ -1,21 +1,22 @@
 """An average of ridge regressions, weighted by their evidence, fitted to many labellings at once.
 
-The candidates are each family of features and all features together, each at several penalties. Their weights are
-their marginal likelihoods (Bayesian model averaging), which have a closed form. So no inner cross-validation is
-needed, and one eigendecomposition of a training set serves every permutation of its labels.
+Each candidate is reading time plus one group of features, at one of several penalties. Their weights are their
+marginal likelihoods (Bayesian model averaging), which have a closed form. So no inner cross-validation is needed,
+and one eigendecomposition of a training set serves every permutation of its labels.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 
 from analysis.stats.study import Floats, Ints
 
-# Each penalty is the one at which a candidate expects to explain this share of the target's variance.
-EXPLAINED = np.array([0.02, 0.1, 0.25, 0.5, 0.75])
+# Each penalty is the one at which a group of features expects to explain this share of the target's variance.
+EXPLAINED = np.array([0.05, 0.2, 0.5])
+# Reading time has a penalty of its own, so that it is not drowned among the many features of a group.
+TIME_PENALTY = 19.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,10 @@ class Fit:
 
 
 class Ridge:
-    """Features x (trials, features) and labellings y (trials, labellings), to be fitted on any subset of the trials."""
+    """Features x (trials, features) and labellings y (trials, labellings), to be fitted on any subset of the trials.
+
+    Column 0 of x is reading time, and belongs to no group.
+    """
 
     def __init__(self, x: Floats, y: Floats, weights: Floats, groups: Sequence[Ints]) -> None:
         self.x, self.y, self.weights, self.groups = x, y, weights, groups
@@ -56,18 +60,16 @@ class Ridge:
         xx -= np.outer(sum_x, sum_x / n)
         xy -= np.outer(sum_x, mean_y)
         yy = np.maximum(sum_yy - sum_y * mean_y, 1e-9)
-        parts = [_spectrum(xx[np.ix_(group, group)], xy[group], n) for group in self.groups]
-        evidence = [
-            prior - (n - 1) / 2 * np.log(yy - shrinkage @ projected**2) for _, projected, shrinkage, prior in parts
-        ]
-        belief = softmax(np.array(evidence), axis=(0, 1))
-        coefficients = np.zeros_like(xy)
-        for group, (basis, projected, shrinkage, _), weight in zip(self.groups, parts, belief, strict=True):
-            coefficients[group] += basis @ (projected * (shrinkage.T @ weight))
+        # Integrate out the coefficient of time, average the groups on what is left, then solve for that coefficient.
+        along = xx[0] / (xx[0, 0] + TIME_PENALTY)
+        by_time = xy[0] / (xx[0, 0] + TIME_PENALTY)
+        left = xx - np.outer(along, xx[0]), xy - np.outer(along, xy[0]), yy - by_time * xy[0]
+        coefficients, belief = _average(*left, n, self.groups)
+        coefficients[0] = by_time - along @ coefficients
         spread = np.sqrt(np.maximum(np.einsum("ij,ij->j", coefficients, xx @ coefficients) / n, 0))
         coefficients /= np.where(spread > 1e-9, spread, np.inf)
         class_gap = np.einsum("ij,ij->j", coefficients, xy) / yy
-        return Fit(coefficients, sum_x @ coefficients / n + (0.5 - mean_y) * class_gap, belief.sum(axis=1))
+        return Fit(coefficients, sum_x @ coefficients / n + (0.5 - mean_y) * class_gap, belief)
 
     def held_out(self, splits: Sequence[Split]) -> tuple[Floats, Floats]:
         """Return each trial's mean score from the fits that did not see it, and the first labelling's thresholds."""
@@ -81,10 +83,19 @@ class Ridge:
         return scores / times[:, None], thresholds / times
 
 
-def _spectrum(xx: Floats, xy: Floats, n: Floats) -> tuple[NDArray[np.float64], ...]:
-    """Return the eigenvectors, xy on them, 1 / (eigenvalue + penalty), and the log evidence that sees no label."""
-    values, basis = np.linalg.eigh(xx)
-    kept = values > 1e-8
-    values, basis = values[kept], basis[:, kept]
-    penalties = (values.sum() / n * (1 - EXPLAINED) / EXPLAINED)[:, None]
-    return basis, basis.T @ xy, 1 / (values + penalties), -np.log1p(values / penalties).sum(axis=1, keepdims=True) / 2
+def _average(xx: Floats, xy: Floats, yy: Floats, n: Floats, groups: Sequence[Ints]) -> tuple[Floats, Floats]:
+    """Return the candidates' coefficients averaged by evidence, and each group's weight, from centred products."""
+    solutions, evidence = [], []
+    for group in groups:
+        values, basis = np.linalg.eigh(xx[np.ix_(group, group)])
+        values, basis = values[values > 1e-8], basis[:, values > 1e-8]
+        penalties = (values.sum() / n * (1 - EXPLAINED) / EXPLAINED)[:, None]
+        projected, shrinkage = basis.T @ xy[group], 1 / (values + penalties)
+        complexity = np.log1p(values / penalties).sum(axis=1, keepdims=True)
+        evidence.append(-(complexity + (n - 1) * np.log(yy - shrinkage @ projected**2)) / 2)
+        solutions.append((basis, projected, shrinkage))
+    belief = softmax(np.array(evidence), axis=(0, 1))
+    coefficients = np.zeros_like(xy)
+    for group, (basis, projected, shrinkage), weights in zip(groups, solutions, belief, strict=True):
+        coefficients[group] += basis @ (projected * (shrinkage.T @ weights))
+    return coefficients, belief.sum(axis=1)

@@ -22,7 +22,8 @@ from analysis.stats.target import Target
 
 _OPTIONAL_KEYS = (
     *(key.format(metric) for metric in ("auc", "rho") for key in ("{}", "{}_low", "{}_high", "time_only_{}")),
-    *("p_value", "gain", "gain_low", "gain_high", "accuracy", "balanced_accuracy", "majority", "procedure"),
+    *("p_value", "beyond_time_p_value", "gain", "gain_low", "gain_high"),
+    *("accuracy", "balanced_accuracy", "majority", "procedure"),
 )
 
 
@@ -44,10 +45,10 @@ def evaluate_robust(
     rng = np.random.default_rng(seed)
     task, design = Task.of(study.y, target.classes is not None, study.people), Design.of(study.profiles)
     splits = participant_splits(study.people, rng)
-    ridge = task.ridge(design.x, design.groups)
+    ridge = task.ridge(design)
     held_out, thresholds = ridge.held_out(splits)
-    scores = {"cursor": held_out[:, 0]} | baselines.baseline_scores(study, task, design, splits)
-    test = permutation_test(task, design, splits, scores["cursor"], rng)
+    scores = {"cursor": held_out[:, 0]} | baselines.baseline_scores(study, task, splits)
+    test, beyond_time = (permutation_test(task, each, splits, rng) for each in (design, design.beyond_time()))
     bootstrap = Bootstrap(task, test.widening, int(rng.integers(2**31)))
     further = {
         "stimuli_held_out": baselines.stimuli_held_out(study, design, bootstrap, rng),
@@ -56,17 +57,18 @@ def evaluate_robust(
     estimates = {name: bootstrap.skill(values) for name, values in scores.items()}
     estimates |= {name: estimate for name, estimate in further.items() if estimate}
 
-    finding, sentence = verdict(target.column, estimates, test.p_value, test.smallest_p, bootstrap)
+    finding, sentence = verdict(target.column, estimates, test, beyond_time, bootstrap)
     summary |= _figures(metric, estimates["cursor"]) | _figures(
         "gain", bootstrap.gain(estimates["cursor"], estimates["time"])
     )
-    summary |= {f"time_only_{metric}": estimates["time"].value, "p_value": test.p_value}
+    summary |= {f"time_only_{metric}": estimates["time"].value}
+    summary |= {"p_value": test.p_value, "beyond_time_p_value": beyond_time.p_value}
     summary |= {"finding": finding, "verdict": sentence, "procedure": _procedure(task, design, splits)}
 
     fit = ridge.fit(np.empty(0, np.intp))
     predictor = _predictor(design, fit, task, target, study.y, scores["cursor"])
     results = predictor.to_results()
-    by_trial = study.trials[["trial_id", "participant_id"]].assign(score=scores["cursor"], time_score=scores["time"])
+    by_trial = study.trials[["trial_id", "participant_id"]].assign(score=scores["cursor"])
     if target.classes:
         predicted = scores["cursor"] > thresholds
         names = np.array(target.classes)
@@ -127,7 +129,7 @@ def _feature_table(task: Task, design: Design, fit: Fit, type_names: Sequence[st
         {
             "feature": design.names,
             "name": [features.describe_feature(name, type_names) for name in design.names],
-            "family": [features.FAMILIES[features.family(name)] for name in design.names],
+            "family": [features.family(name) for name in design.names],
             "weight": fit.coefficients[:, 0] * design.x.std(axis=0),
         }
     ).join(alone[["r", "low", "high"]])
@@ -135,8 +137,9 @@ def _feature_table(task: Task, design: Design, fit: Fit, type_names: Sequence[st
 
 
 def _family_table(task: Task, design: Design, fit: Fit, splits: Sequence[Split]) -> pd.DataFrame:
-    """Return each candidate's weight in the final predictor, and its held-out skill when used alone."""
-    names = [*(features.FAMILIES[key] for key in design.families), "All features"]
-    alone = [task.skill(task.ridge(design.x[:, group]).held_out(splits)[0][:, 0]) for group in design.groups]
-    sizes = [len(group) for group in design.groups]
-    return pd.DataFrame({"family": names, "features": sizes, "weight": fit.belief[:, 0], "value": alone})
+    """Return each candidate's weight in the final predictor, and its held-out skill with reading time only."""
+    rows = [
+        (name, len(columns), weight, task.skill(task.ridge(design, only=name).held_out(splits)[0][:, 0]))
+        for (name, columns), weight in zip(design.candidates.items(), fit.belief[:, 0], strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["family", "features", "weight", "value"])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.prediction.intervals import Bootstrap, Estimate
+from analysis.prediction.procedure import PermutationTest
 from analysis.stats.comparisons import ALPHA
 from analysis.stats.study import Study
 from analysis.stats.target import Target
@@ -34,7 +35,11 @@ def obstacle(study: Study, target: Target) -> tuple[str, str] | None:
 
 
 def verdict(
-    column: str, estimates: dict[str, Estimate], p_value: float, smallest_p: float, bootstrap: Bootstrap
+    column: str,
+    estimates: dict[str, Estimate],
+    test: PermutationTest,
+    beyond_time: PermutationTest,
+    bootstrap: Bootstrap,
 ) -> tuple[str, str]:
     """Return the finding, as a key, and the sentence."""
     metric, chance = "AUC" if bootstrap.task.binary else "ρ", bootstrap.task.chance
@@ -43,14 +48,14 @@ def verdict(
     def figure(estimate: Estimate) -> str:
         return f"{metric} {estimate.value:.2f}"
 
-    figures = f"{figure(cursor)}, 95% interval {cursor.low:.2f} to {cursor.high:.2f}, p = {p_value:.3f}"
-    if smallest_p >= ALPHA:
+    figures = f"{figure(cursor)}, 95% interval {cursor.low:.2f} to {cursor.high:.2f}, p = {test.p_value:.3f}"
+    if test.smallest_p >= ALPHA:
         reason = f"even a perfect prediction could be chance ({figures})"
         return "too_few", f"Too few participants to say whether the cursor predicts {column}: {reason}."
-    if p_value >= ALPHA or cursor.value <= chance:
+    if not test.finds_skill(chance):
         ending = f"or adds anything to reading time alone ({figure(time)})"
         return "no_evidence", f"There is no evidence that the cursor predicts {column} ({figures}) {ending}."
-    adds = bootstrap.gain(cursor, time).low > 0
+    adds = beyond_time.finds_skill(chance) and cursor.value > time.value
     link = " and adds to" if adds else ", but there is no evidence that it adds to"
     sentence = f"The cursor predicts {column} in new participants ({figures}){link} reading time alone ({figure(time)})"
     order, stimulus, crossed = (estimates.get(key) for key in ("order", "stimulus", "stimuli_held_out"))
