@@ -13,7 +13,7 @@ from analysis.gestures.timeline import Timeline, build_timeline
 from analysis.gestures.traces import describe_traces, reasons_to_leave_out
 from analysis.results import Results
 
-# A few rows can stand for hours of rest, so memory is bounded by resampling whole trials, about this many points at a time.
+# A few rows can stand for hours of rest, so whole trials are resampled about this many points at a time.
 BATCH_POINTS = 1_000_000
 
 
