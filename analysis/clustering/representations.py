@@ -11,6 +11,7 @@ PAPER_REPRESENTATIONS = ("original", "scaled", "pca", "scaled_pca")
 REPRESENTATIONS = (*PAPER_REPRESENTATIONS, "log_scaled")
 PCA_VARIANCE = 0.95
 HEAVY_TAIL = 1.5  # Mean over median. An exponential distribution has 1.44.
+TAIL_QUANTILE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +31,12 @@ class Representation:
         values = np.ascontiguousarray(points, dtype=np.float64)
         knee, shift, matrix = np.zeros(values.shape[1]), np.zeros(values.shape[1]), np.ones(values.shape[1])
         if name == "log_scaled":
-            knee = np.array([_knee(np.abs(column[column != 0])) for column in values.T])
+            knee = np.array([_knee(column[column != 0]) for column in values.T])
             values = _compress(values, knee)
         if "scaled" in name:
             shift, span = values.min(axis=0), np.ptp(values, axis=0)
+            for feature in np.flatnonzero(knee):  # A few extreme gestures must not set the unit.
+                span[feature] = np.quantile(values[values[:, feature] > 0, feature], TAIL_QUANTILE)
             # Stretched to [0, 1], the rounding errors of a constant would look like structure.
             matrix = 1 / np.where(span > 1e-12 * np.abs(shift), span, np.inf)
         if "pca" in name:
@@ -59,9 +62,10 @@ class Representation:
         return cls(str(name), *parts)
 
 
-def _knee(sizes: NDArray[np.float64]) -> float:
-    """Return the median of a feature's non-zero sizes if they are heavy-tailed, and otherwise 0."""
-    return float(np.median(sizes)) if sizes.size and sizes.mean() > HEAVY_TAIL * np.median(sizes) else 0.0
+def _knee(values: NDArray[np.float64]) -> float:
+    """Return the median of a feature's non-zero values if they are positive and heavy-tailed, and otherwise 0."""
+    heavy = values.size and values.min() > 0 and values.mean() > HEAVY_TAIL * np.median(values)
+    return float(np.median(values)) if heavy else 0.0
 
 
 def _compress(values: NDArray[np.float64], knee: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -14,6 +14,8 @@ from analysis.validity import INDICES
 MIN_SHARE = 0.005
 MIN_GESTURES = 5
 MIN_PARTICIPANTS = 3
+# Only heats with up to this many types choose the indices, so that a higher max_k does not change them.
+CLIQUE_TYPES = 20
 
 
 class TypeRule:
@@ -55,7 +57,8 @@ def run_heats(sweep: Sweep) -> Heats:
     scores = sweep.scored[list(INDICES)].to_numpy()
     ranks = [ranking.index_ranks(ranking.impute(scores[heat])) for heat in heats]
     # Agreement within heats only: across them, indices would agree just by following k or the units of the space.
-    centred = [(within - within.mean(axis=0)) / len(within) for within in ranks]
+    voting = [within for heat, within in zip(heats, ranks, strict=True) if types[heat[0]] <= CLIQUE_TYPES]
+    centred = [(within - within.mean(axis=0)) / len(within) for within in voting]
     agreement = ranking.agreement(np.concatenate([np.empty((0, len(INDICES))), *centred]))
     clique = ranking.choose_clique(agreement)
     places = np.full(len(types), np.nan)

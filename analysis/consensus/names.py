@@ -54,7 +54,7 @@ def _profile(members: pd.DataFrame) -> dict[str, float | str]:
     else:
         length = "short" if distance < 80 else "long" if distance > 300 else ""
         pace = "slow" if speed < 300 else "fast" if speed > 700 else ""
-        words = f"{length} {pace} {before} move {after}"
+        words = f"{length} {pace} {before} move {after}" if length + pace + before + after else "medium move"
     return {"name": " ".join(words.split())} | dict(zip(PROFILE, (moves, duration, distance, speed), strict=True))
 
 

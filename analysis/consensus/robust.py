@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,10 @@ SPACE = "log_scaled"
 OUTLIER_SHARE = 0.02
 SPLITS = 10
 MAX_ROUNDS = 20
-MIN_MEAN_STABILITY = 0.75
+MIN_MEAN_STABILITY = 0.8
 MIN_TYPE_STABILITY = 0.5
 MIN_SEPARATION = 0.75
-CLEAR_SEPARATION = 2.5
+CLEAR_SEPARATION = 4.5
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,27 @@ class Candidate:
     """A consensus winner, settled in the common space."""
 
     row: int
+    points: Floats
     centres: Floats
     stability: Floats
-    separation: Separation
+    faithfulness: float  # How like the winner's clusters the types still are.
 
     @property
     def k(self) -> int:
         return len(self.centres)
 
     @property
+    def reproduces(self) -> bool:
+        return bool(self.stability.mean() >= MIN_MEAN_STABILITY and self.stability.min() >= MIN_TYPE_STABILITY)
+
+    @cached_property
+    def separation(self) -> Separation:
+        return separation(self.points, nearest(self.points, self.centres), self.centres)
+
+    @property
     def fault(self) -> str | None:
         """Why this cannot be the vocabulary, if it cannot."""
-        if not _reproduces(self.stability):
+        if not self.reproduces:
             return "unstable"
         return "types too alike" if self.separation.closest_without_gap < MIN_SEPARATION else None
 
@@ -53,10 +63,12 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
     representation = Representation.fit(SPACE, sweep.points)
     points = representation.transform(sweep.points)
     candidates = _candidates(sweep, np.flatnonzero(heats.places == 1), points)
-    chosen = _choose([candidate for candidate in candidates if candidate.fault is None])
+    sound = [candidate for candidate in candidates if candidate.fault is None]
+    structure = bool(sound) and any(candidate.separation.islands > 1 for candidate in candidates)
+    # One cloud can be cut as finely as one likes, so without structure fineness is no merit.
+    chosen = _finest(sound) if structure else max(sound, key=lambda c: c.stability.mean(), default=None)
     prototypes = chosen.centres if chosen else points.mean(axis=0, keepdims=True)
     order = np.argsort(by_size(nearest(points, prototypes)))
-    structure = chosen is not None and any(c.separation.islands > 1 for c in candidates if c.fault is None)
     choice = Choice(
         representation,
         prototypes[order],
@@ -72,17 +84,13 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
     return choice, _candidate_table(sweep, candidates, chosen)
 
 
-def _choose(sound: list[Candidate]) -> Candidate | None:
-    """Take the finest, unless a clear island for each type says all there is: finer ones then only cut islands up."""
-    islands = max((candidate.separation.islands for candidate in sound), default=0)
+def _finest(sound: list[Candidate]) -> Candidate:
+    """Take the candidate with the most types, unless they only cut up the far-apart islands of a coarser one."""
+    islands = max(candidate.separation.islands for candidate in sound)
     for candidate in sound:
         if candidate.k == candidate.separation.islands == islands and candidate.separation.closest >= CLEAR_SEPARATION:
             return candidate
-    return sound[-1] if sound else None
-
-
-def _reproduces(stability: Floats) -> bool:
-    return bool(stability.mean() >= MIN_MEAN_STABILITY and stability.min() >= MIN_TYPE_STABILITY)
+    return sound[-1]
 
 
 def _candidates(sweep: Sweep, winners: Places, all_points: Floats) -> list[Candidate]:
@@ -96,20 +104,16 @@ def _candidates(sweep: Sweep, winners: Places, all_points: Floats) -> list[Candi
         _replicas(points, half, rule, sweep.settings.max_k, sweep.settings.seed + turn)
         for turn, half in enumerate(halves(participants, SPLITS, sweep.settings.seed))
     ]
-    entries: dict[int, list[tuple[tuple[bool, float, float], int, Floats, Floats]]] = {}
+    found = []
     for row in winners:
         start = sweep.labels[row, core].astype(np.intp)
         if (means := _settle(points, start, rule)) is not None:
             labels = nearest(points, means)
             stability = type_stability(labels, [by_k[len(means)] for by_k in replicas])
-            # Winners often settle into one partition. The credit then goes to the one that moved least.
-            merit = _reproduces(stability), round(stability.mean(), 9), type_stability(labels, [start]).mean()
-            entries.setdefault(len(means), []).append((merit, int(row), means, stability))
-    best = (max(entries[k], key=lambda entry: entry[0]) for k in sorted(entries))
-    return [
-        Candidate(row, means, stability, separation(points, nearest(points, means), means))
-        for _, row, means, stability in best
-    ]
+            found.append(Candidate(int(row), points, means, stability, type_stability(labels, [start]).mean()))
+    # Winners often settle into one partition. The credit then goes to the one that moved least.
+    found.sort(key=lambda c: (c.k, c.reproduces, round(c.stability.mean(), 9), c.faithfulness, -c.row))
+    return list({candidate.k: candidate for candidate in found}.values())
 
 
 def _core(points: Floats, neighbours: int) -> Mask:

@@ -11,7 +11,7 @@ from scipy.special import bdtr
 from analysis.consensus.prototypes import Floats, Mask, Places
 
 GAP_DEPTH = 0.5
-GAP_P_VALUE = 0.01
+GAP_P_VALUE = 0.01  # Divided by k squared, since many pairs are tested for each of many k.
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,21 @@ def separation(points: Floats, labels: Places, centres: Floats) -> Separation:
     joined = np.zeros(apart.shape, bool)
     for a, b in combinations(range(len(centres)), 2):
         if (between[a] + between[b] >= between[a, b]).all():  # Neighbours: no third centre lies between them.
-            joined[a, b] = not _has_gap(squares[a], squares[b], between[a, b], (labels == a) | (labels == b))
+            halfway, ends = _tube_counts(squares[a], squares[b], between[a, b], (labels == a) | (labels == b))
+            p_value = bdtr(halfway, halfway + ends, 0.5)
+            joined[a, b] = halfway > GAP_DEPTH * ends or p_value > GAP_P_VALUE / len(centres) ** 2
     islands = connected_components(joined, directed=False)[0]
     return Separation(float(apart.min()), float(apart[joined].min(initial=np.inf)), int(islands))
 
 
-def _has_gap(to_a: Floats, to_b: Floats, length: float, members: Mask) -> bool:
-    """Say whether a tube through two centres holds clearly fewer points halfway than at either centre.
+def _tube_counts(to_a: Floats, to_b: Floats, length: float, members: Mask) -> tuple[int, int]:
+    """Count the points of a tube through two centres that lie halfway, and those at the emptier centre.
 
-    All arguments are squared distances. In a log-concave cloud, such as a normal or uniform one, halfway is never
-    the emptiest of the three, wherever the centres lie.
+    Distances are given squared. In a log-concave cloud, such as a normal or uniform one, the density halfway is
+    never the lowest of the three, wherever the centres lie.
     """
     along = (to_a - to_b + length) / (2 * length)
     across = to_a - along**2 * length
     along = along[across <= np.quantile(across[members], 0.75) + 1e-9 * length]
     at_a, halfway, at_b = (np.count_nonzero(np.abs(along - place) < 1 / 6) for place in (0, 0.5, 1))
-    lower = min(at_a, at_b)
-    return bool(halfway <= GAP_DEPTH * lower and bdtr(halfway, halfway + lower, 0.5) < GAP_P_VALUE)
+    return int(halfway), int(min(at_a, at_b))
