@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # The editor of a questionnaire sends 14 for each of up to 80 items.
 ROOT_URLCONF = "studyapp.config.urls"
 TEMPLATES = [
     {

@@ -17,3 +17,7 @@ def studies_for(user: AbstractBaseUser | AnonymousUser, *, edit: bool = False) -
     if edit:
         memberships = memberships.filter(role=Membership.Role.EXPERIMENTER)
     return Study.objects.filter(pk__in=memberships.values("study"))
+
+
+def can_edit(user: AbstractBaseUser | AnonymousUser, study: Study) -> bool:
+    return studies_for(user, edit=True).filter(pk=study.pk).exists()

@@ -16,12 +16,22 @@ MAX_GENRES = 12
 RESERVED_COLUMNS = {
     *("trial_id", "participant_id", "order", "stimulus_id", "genre", "condition", "cell", "version", "seed"),
     *("task_type", "ranking", "images", "result_order", "clicked_rank", "clicked_result", "correct", "reading_ms"),
+    *("study_version", "session_status", "session_exclusion", "simulated_data", "gaze_lost_share"),
+}
+# The admin pages on which findings are mended.
+PAGES = {
+    "articles": "Articles",
+    "search_tasks": "Search tasks",
+    "questionnaires": "Questionnaires",
+    "texts": "Consent and texts",
+    "design": "Design",
+    "plan": "Analysis plan",
 }
 
 
 @dataclass(frozen=True)
 class Finding:
-    page: str  # The name of the admin page on which to mend it.
+    page: str  # One of PAGES.
     message: str
 
 
@@ -82,7 +92,7 @@ def stimulus_problems(definition: Definition) -> Iterator[str]:
         yield "Add your articles." if definition.kind == "reading" else "Add your search tasks."
     elif definition.kind == "search":
         if (have := len(definition.search_tasks)) < definition.task_count:
-            yield f"Each person does {definition.task_count} tasks, but there are {have}. Add some, or ask for fewer."
+            yield f"There are {have} of the {definition.task_count} tasks that the design gives each person."
     elif definition.design != Design.RANKED and len(definition.genres) > MAX_GENRES:
         yield f"There are {len(definition.genres)} genres; this design can balance {MAX_GENRES} at most."
     elif definition.design != Design.RANKED and "" in definition.genres and len(definition.genres) > 1:

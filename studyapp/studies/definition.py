@@ -9,7 +9,7 @@ from django.urls import reverse
 from pydantic import Field, model_validator
 
 from studyapp.models import StudyVersion
-from studyapp.models.drafts import MAX_TASKS, NAME, Condition, Design, Flag, Place, Shuffle, TaskType
+from studyapp.models.drafts import MAX_TASKS, NAME, Design, Flag, Place, Shuffle, TaskType
 from studyapp.studies import text
 from studyapp.studies.questionnaires import Placement, Questionnaire
 from studyapp.studies.schema import Identifier, Line, Note, Part, Prose, Text, WebAddress, require_unique
@@ -34,7 +34,7 @@ class Article(Part):
     key: Identifier
     title: Line = Field(min_length=1)
     genre: Text = Field("", max_length=2 * NAME)
-    condition: Condition | Literal[""] = ""  # Its pre-rated interest.
+    condition: Literal["interesting", "uninteresting", ""] = ""  # Its pre-rated interest.
     body: Prose = Field(min_length=1)
     image: Picture | None = None
     author: Line = ""

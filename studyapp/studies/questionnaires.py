@@ -110,9 +110,7 @@ class Questionnaire(Part):
             raise ValueError("The overall score needs a name that no subscale has.")
         for name, items in self.subscales().items():
             if len({len(self.options(item)) for item in items}) != 1:
-                raise ValueError(
-                    f"The score “{name}” needs subscale questions with the same number of points."
-                )
+                raise ValueError(f"The score “{name}” needs subscale questions with the same number of points.")
         return self
 
 

@@ -11,6 +11,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from analysis.errors import InputError
 from studyapp.models.drafts import LINE, NAME, NOTE, PROSE
 
+IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
+
 
 def _storable(text: str) -> str:
     if "\0" in text:
@@ -25,7 +27,7 @@ def _column_name(text: str) -> str:
 
 
 def _identifier(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", text):
+    if not IDENTIFIER.fullmatch(text):
         raise ValueError(f"“{text}” must be letters, digits, dots, - and _, and start with a letter or digit.")
     return text
 
@@ -68,6 +70,8 @@ def parse(part: type[P], data: Any, *, where: str = "") -> P:
         first = error.errors()[0]
         path = " › ".join(str(step + 1) if isinstance(step, int) else step for step in first["loc"])
         cause = first["msg"].removeprefix("Value error, ").replace("Tuple", "The list").rstrip(".")
+        if first["type"] == "too_long" and len(first["loc"]) == 1:
+            cause = f"There can be {first['ctx']['max_length']} at most"
         raise InputError(": ".join(filter(None, [where, path, cause])) + ".") from None
 
 

@@ -9,7 +9,9 @@ from django.db import IntegrityError, transaction
 from analysis.errors import InputError
 from studyapp.models import Image, Membership, Study, StudyVersion
 from studyapp.studies import checks, drafts, presets
-from studyapp.studies.definition import Definition, definition_of
+from studyapp.studies.definition import Article, Definition, definition_of
+from studyapp.studies.editing import lock_draft
+from studyapp.studies.images import store_images
 from studyapp.studies.recruitment import recruitment_problem
 
 
@@ -30,8 +32,7 @@ def create_study(
         raise InputError(f"There is already a study with the short name “{slug}”.") from None
     if owner:
         study.memberships.create(user=owner, role=Membership.Role.EXPERIMENTER)
-    for image in images:
-        study.images.create(digest=image.digest, content_type=image.content_type, data=image.data)
+    store_images(study=study, images=list(images))
     drafts.write_draft(study=study, definition=definition)
     return study
 
@@ -43,6 +44,19 @@ def create_from_preset(
     definition, images = presets.load_preset(preset)
     definition = definition.model_copy(update={"contact": contact})
     return create_study(definition=definition, slug=slug, title=title, owner=owner, images=images, **settings)
+
+
+@transaction.atomic
+def copy_study(*, source: Study, slug: str, title: str, owner: User) -> Study:
+    """Copy a study's draft and pool of articles. Its data, members, ratings and recruitment stay behind."""
+    settings = {name: getattr(source, name) for name in ("quota", "idle_minutes", "lab_mode")}
+    definition = drafts.draft_definition(source)
+    study = create_study(
+        definition=definition, slug=slug, title=title, owner=owner, images=source.images.all(), **settings
+    )
+    unused = (Article(**drafts.fields_of(row, Article)) for row in source.articles.filter(included=False))
+    drafts.add_articles(study=study, articles=unused, included=False)
+    return study
 
 
 def current_version(study: Study) -> StudyVersion | None:
@@ -63,7 +77,7 @@ def preview_definition(study: Study) -> Definition:
 def publish(study: Study) -> StudyVersion:
     """Check the draft and freeze it. An unchanged draft gives the current version again."""
     # Two clicks queue here, so the second sees the version that the first made.
-    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    lock_draft(study)
     definition = drafts.draft_definition(study)
     _refuse(checks.problems(definition))
     current = current_version(study)

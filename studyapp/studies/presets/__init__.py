@@ -9,6 +9,7 @@ import yaml
 from analysis.errors import InputError
 from studyapp.models import Image
 from studyapp.studies.definition import Definition
+from studyapp.studies.images import exact_image
 from studyapp.studies.questionnaires import Questionnaire
 from studyapp.studies.schema import parse
 
@@ -18,6 +19,10 @@ PRESETS = {
     "reading": "A reading study with 18 sample articles",
     "search-own": "A search study of your own tasks",
     "search": "A search study with 20 sample tasks",
+}
+_INVENTED = {
+    "reading": "The articles were fiction, written by a language model. Their people, places and events are invented.",
+    "search": "The search results were written by a language model. Their sites, firms and places are invented.",
 }
 
 
@@ -39,6 +44,14 @@ def load_preset(name: str) -> tuple[Definition, list[Image]]:
     kind, _, own = name.partition("-")
     data = _read(kind)
     data["questionnaires"] = [instruments()[key] for key in data["questionnaires"]]
-    if not own and kind == "reading":
-        data["articles"] = _read("articles")
-    return parse(Definition, data), []
+    if not own:
+        stimuli = "articles" if kind == "reading" else "search_tasks"
+        data[stimuli] = _read(stimuli)
+        data["debrief"] += f"\n{_INVENTED[kind]}"
+    images = []
+    for result in (result for task in data.get("search_tasks", []) for result in task["results"]):
+        if drawing := result.get("image"):
+            content = (CONTENT / "images" / drawing["file"]).read_bytes()
+            image, result["image"] = exact_image(content, name=drawing["file"], alt=drawing["alt"])
+            images.append(image)
+    return parse(Definition, data), images

@@ -1,0 +1,1 @@
+"""Template tags, a module for each feature package."""

@@ -1,0 +1,83 @@
+"""What the admin's home page and a study's menu need, whichever view renders them."""
+
+from typing import Any
+
+from django import template
+from django.contrib.auth.models import User
+from django.template.context import RequestContext
+from django.urls import NoReverseMatch, reverse
+
+from studyapp.models import Study
+from studyapp.studies.access import can_edit, studies_for
+from studyapp.studies.checks import PAGES
+from studyapp.studies.definition import Picture
+from studyapp.studies.progress import NextStep, next_step, with_progress
+
+register = template.Library()
+register.filter("can_edit", can_edit)
+
+HOME_PAGE_STUDIES = 30
+
+
+@register.simple_tag
+def study_cards(user: User) -> list[tuple[Study, NextStep]]:
+    """Return the user's newest studies, closed ones last, each with what to do next."""
+    editable = set(studies_for(user, edit=True).values_list("pk", flat=True))
+    studies = with_progress(studies_for(user)).order_by("-created_at")
+    shown = sorted(studies, key=lambda study: study.status == Study.Status.CLOSED)[:HOME_PAGE_STUDIES]
+    return [(study, next_step(study, can_edit=study.pk in editable)) for study in shown]
+
+
+@register.filter
+def picture_url(picture: dict[str, Any]) -> str:
+    return Picture(**picture).url
+
+
+@register.simple_tag(takes_context=True)
+def study_menu(context: RequestContext, study: Study) -> list[tuple[str, list[dict[str, Any]]]]:
+    """Return the menu's headings, each with the links that apply to this study and this user."""
+    edits = can_edit(context.request.user, study)
+    runs_here = study.kind != Study.Kind.IMPORTED
+    builds, reading = edits and runs_here, study.kind == Study.Kind.READING
+    sections = {
+        "": [("Overview", "studies:overview", True)],
+        "Build": [
+            (PAGES["articles"], "studies:articles", builds and reading),
+            ("Pre-rating", "studies:rating", builds and reading),
+            (PAGES["search_tasks"], "studies:search_tasks", builds and not reading),
+            (PAGES["questionnaires"], "studies:questionnaires", builds),
+            (PAGES["texts"], "studies:texts", builds),
+            (PAGES["design"], "studies:design", runs_here),
+            (PAGES["plan"], "studies:plan", builds),
+        ],
+        "Run": [
+            ("Recruitment", "studies:recruitment", builds),
+            ("Lab codes", "participation:codes", builds and study.recruitment == Study.Recruitment.LAB_CODES),
+            ("Monitor", "participation:monitor", runs_here),
+            ("Payments", "participation:payments", builds),
+        ],
+        "Data": [
+            ("Dashboard", "dashboards:study", True),
+            ("Sessions", "admin:studyapp_participant_changelist", True),
+            ("Import", "exchange:import", edits),
+            ("Export", "exchange:export", True),
+        ],
+        "Team": [("Members", "studies:members", edits)],
+    }
+    menu = [
+        (heading, [link for label, name, shown in entries if shown and (link := _link(label, name, study))])
+        for heading, entries in sections.items()
+    ]
+    here = [link for _, links in menu for link in links if context.request.path.startswith(link["url"].split("?")[0])]
+    if here:
+        max(here, key=lambda link: len(link["url"]))["current"] = True
+    return [(heading, links) for heading, links in menu if links]
+
+
+def _link(label: str, name: str, study: Study) -> dict[str, Any] | None:
+    try:
+        if name.startswith("admin:"):
+            return {"label": label, "url": f"{reverse(name)}?study__id__exact={study.pk}"}
+        return {"label": label, "url": reverse(name, args=[study.slug])}
+    except NoReverseMatch:
+        return None
