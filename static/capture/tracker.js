@@ -14,19 +14,24 @@ export const geometry = () => ({
 
 function box(area) {
   const { x, y, width, height } = area.getBoundingClientRect();
-  return [area.dataset.aoi.slice(0, 100), ...[x + scrollX, y + scrollY, width, height].map((px) => tenths(px) / 10)];
+  const name = [...area.dataset.aoi].slice(0, 100).join("");
+  return [name, ...[x + scrollX, y + scrollY, width, height].map((px) => tenths(px) / 10)];
 }
 
-/** Record until the page is left or `stop` is called. `onStale` runs when another tab takes the trial over. */
+/**
+ * Record until the page is left or `stop` is called. `onStale` runs when another tab takes the trial over.
+ * A token serves once, so a page that comes back from the browser's cache must reload.
+ */
 export function startTracker({ token, trial }, onStale) {
   const root = document.documentElement, zero = performance.now(), anchor_ms = Date.now();
   const running = new AbortController(), tabs = new BroadcastChannel(`readtrace-trial:${trial}`);
   const on = (target, type, handle) => target.addEventListener(type, handle, { capture: true, signal: running.signal });
-  let sequence = 0, samples = [], layouts = [], previous, located, now = 0, hiddenTime = 0, hidden;
+  let sequence = 0, samples = [], layouts = [], previous, located, now = 0, hiddenTime = 0, hidden, awake = zero;
   let offset = [scrollX, scrollY], pointer = "", lastFrame, lastLayout;
 
   // Time is in tenths of a millisecond, and never runs backwards.
   function add(event, stamp = performance.now(), position) {
+    wake(stamp);
     const time = Math.max(now, tenths(stamp - zero));
     if (hidden) hiddenTime += time - now;
     now = time;
@@ -34,6 +39,20 @@ export function startTracker({ token, trial }, onStale) {
     const next = [now, ...position?.map(tenths) ?? previous.slice(1)];
     samples.push(event, ...next.map((value, i) => value - previous[i]));
     previous = next;
+  }
+
+  // A page whose timer has stood still was not being read: the computer slept.
+  function wake(stamp = performance.now()) {
+    const since = awake;
+    awake = Math.max(awake, stamp);
+    if (hidden || stamp - since < 10000) return;
+    show(false, since);
+    show(true, stamp);
+  }
+
+  function show(visible, stamp) {
+    add(visible ? VISIBLE : HIDDEN, stamp);
+    hidden = !visible;
   }
 
   function flush(closing) {
@@ -56,6 +75,7 @@ export function startTracker({ token, trial }, onStale) {
   }
 
   function measure({ timeStamp } = {}) {
+    if (hidden) return;
     const frame = geometry();
     const layout = {
       ...frame,
@@ -63,20 +83,20 @@ export function startTracker({ token, trial }, onStale) {
       page: [root.scrollWidth, root.scrollHeight],
       screen: [screen.width, screen.height],
       pointer,
-      areas: [...document.querySelectorAll("[data-aoi]")].slice(0, 1000).map(box),
+      areas: [...document.querySelectorAll("[data-aoi]")].slice(0, 500).map(box),
     };
     if (lastLayout == (lastLayout = JSON.stringify(layout))) return;
     // When the viewport moves under the pointer, its place is unknown until it moves again.
     const moved = (lastFrame ??= JSON.stringify(frame)) != (lastFrame = JSON.stringify(frame));
     add(moved ? LEAVE : OFFSET, timeStamp, offset);
+    located = false;
     if (layouts.at(-1)?.t_ms > now / 10 - 100) layout.t_ms = layouts.pop().t_ms;
     if (layouts.push({ t_ms: now / 10, ...layout }) > 4) flush();
   }
 
   function shown() {
-    add(document.hidden ? HIDDEN : VISIBLE);
-    hidden = document.hidden;
-    if (hidden) flush(true);
+    show(!document.hidden);
+    hidden ? flush(true) : measure();
   }
 
   /** End the recording. Resolves once the page can be left without loss. */
@@ -92,7 +112,7 @@ export function startTracker({ token, trial }, onStale) {
     return safe();
   }
 
-  const timer = setInterval(() => (measure(), flush()), 1000);
+  const timer = setInterval(() => (wake(), measure(), flush()), 1000);
   const sizes = new ResizeObserver(() => measure());
   sizes.observe(document.body);
   on(window, "pointermove", (event) => {
@@ -110,8 +130,6 @@ export function startTracker({ token, trial }, onStale) {
   on(window, "pagehide", stop);
   on(document, "visibilitychange", shown);
   on(tabs, "message", () => (stop(), onStale?.()));
-  // A page from the back-forward cache has ended its recording, so it asks for a new one.
-  addEventListener("pageshow", (event) => event.persisted && location.reload());
 
   tabs.postMessage(0);
   add(START, zero);

@@ -48,8 +48,8 @@ def pack_recorded(steps: list[int]) -> bytes:
     return bytes([Format.RECORDED]) + msgpack.packb(steps)
 
 
-def unpack_recorded(batches: Sequence[bytes]) -> tuple[Samples, NDArray[np.int64]]:
-    """Return the samples of many batches, one after another, and the number in each batch."""
+def unpack_recorded(batches: Sequence[bytes]) -> Samples:
+    """Return the samples of many batches, one after another."""
     lists = [msgpack.unpackb(_payload(batch, Format.RECORDED)) for batch in batches]
     counts = np.fromiter(map(len, lists), np.int64, len(lists)) // 4
     steps = np.fromiter(chain.from_iterable(lists), np.int64, 4 * counts.sum()).reshape(-1, 4).T
@@ -58,7 +58,7 @@ def unpack_recorded(batches: Sequence[bytes]) -> tuple[Samples, NDArray[np.int64
     values = (sums[:, 1:] - sums[:, counts.cumsum() - counts].repeat(counts, axis=1)) / TICKS
     event = steps[0].copy()
     values[1:, event >= len(POSITIONED)] = np.nan
-    return Samples(EVENTS, event, values), counts
+    return Samples(EVENTS, event, values)
 
 
 def pack_exact(samples: Samples) -> bytes:
@@ -72,7 +72,7 @@ def pack_exact(samples: Samples) -> bytes:
     columns[1:] = samples.values
     planes = columns.view(np.uint8).reshape(4, count, 8).transpose(0, 2, 1).tobytes()
     frame = pyarrow.compress(planes, "zstd", asbytes=True)
-    return bytes([Format.EXACT]) + msgpack.packb([[samples.names[code] for code in used], count, frame])
+    return bytes([Format.EXACT]) + msgpack.packb([[samples.names[code] for code in used.tolist()], count, frame])
 
 
 def unpack_exact(batch: bytes) -> Samples:
@@ -89,11 +89,11 @@ def pack_layouts(layouts: list[dict[str, Any]]) -> bytes:
     return bytes([Format.LAYOUTS]) + zlib.compress(json.dumps(layouts, separators=(",", ":")).encode())
 
 
-def unpack_layouts(packed: bytes) -> list[dict[str, Any]]:
+def unpack_layouts(packed: bytes | memoryview) -> list[dict[str, Any]]:
     return json.loads(zlib.decompress(_payload(packed, Format.LAYOUTS)))
 
 
-def _payload(packed: bytes, expected: Format) -> bytes:
+def _payload(packed: bytes | memoryview, expected: Format) -> bytes | memoryview:
     if (found := bytes(packed[:1])) != bytes([expected]):
         raise ValueError(f"Expected batch format {expected}, found {found!r}. A newer Readtrace may have written it.")
     return packed[1:]

@@ -1,8 +1,14 @@
 """Storing the batches that browsers send."""
 
+from collections import defaultdict
+from contextlib import nullcontext, suppress
 from enum import StrEnum
+from typing import Any
+from uuid import UUID
+from weakref import WeakSet
 
-from django.db import connection
+from django.db import connection, transaction
+from pydantic import ValidationError
 
 from studyapp.capture import codec, limits
 from studyapp.capture.wire import SentBatch
@@ -17,54 +23,72 @@ class Outcome(StrEnum):
     INVALID = "invalid"
 
 
-# One statement, so one round trip and one commit. The lock makes it wait for an erasure, and then find nothing.
-_STORE = f"""
-WITH page AS (
+# One statement, so one round trip and one commit. It is prepared, since planning it costs more than running it.
+# The lock makes it wait for an erasure, and then find nothing.
+_PREPARE = f"""
+PREPARE store_batch (uuid, int, bytea, bytea, float8, bool, int, int, float8, float8) AS
+WITH sent (token, sequence, samples, layouts, anchor_ms, is_last, sample_count, move_count, end_ms, hidden_ms) AS
+    NOT MATERIALIZED (SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10),
+page AS (
     SELECT id, stored_bytes < {limits.PAGE_LOAD_BYTES} AS has_room,
         stored_bytes < {limits.BURST_BYTES}
             + {limits.BYTES_PER_SECOND} * greatest(0, date_part('epoch', now() - began_at)) AS within_rate
-    FROM studyapp_pageload WHERE token = %(token)s FOR NO KEY UPDATE
+    FROM studyapp_pageload JOIN sent USING (token) FOR NO KEY UPDATE OF studyapp_pageload
 ), added AS (
     INSERT INTO studyapp_batch (page_load_id, sequence, samples, layouts)
-    SELECT id, %(sequence)s, %(samples)s, %(layouts)s FROM page WHERE has_room AND within_rate
+    SELECT id, sequence, samples, layouts FROM page, sent WHERE has_room AND within_rate
     ON CONFLICT DO NOTHING RETURNING page_load_id
 ), counted AS (
-    UPDATE studyapp_pageload SET
-        anchor_ms = %(anchor_ms)s,
-        batch_count = batch_count + 1,
-        expected_batches = greatest(expected_batches, %(sequence)s + 1),
-        finished = finished OR %(last)s,
-        sample_count = sample_count + %(count)s,
-        move_count = move_count + %(moves)s,
-        stored_bytes = stored_bytes + %(bytes)s,
-        duration_ms = greatest(duration_ms, %(end_ms)s),
-        hidden_ms = greatest(hidden_ms, %(hidden_ms)s)
-    WHERE id = (SELECT page_load_id FROM added)
+    UPDATE studyapp_pageload AS old SET
+        anchor_ms = sent.anchor_ms,
+        batch_count = old.batch_count + 1,
+        expected_batches = greatest(old.expected_batches, sent.sequence + 1),
+        finished = old.finished OR sent.is_last,
+        sample_count = old.sample_count + sent.sample_count,
+        move_count = old.move_count + sent.move_count,
+        stored_bytes = old.stored_bytes + {limits.ROW_BYTES} + length(sent.samples) + coalesce(length(sent.layouts), 0),
+        duration_ms = greatest(old.duration_ms, sent.end_ms),
+        hidden_ms = greatest(old.hidden_ms, sent.hidden_ms)
+    FROM sent WHERE id = (SELECT page_load_id FROM added)
 )
 SELECT has_room, within_rate, set_config('synchronous_commit', 'on', true) FROM page
 """
+_prepared: WeakSet[Any] = WeakSet()
 
 
-def store_batch(*, batch: SentBatch) -> Outcome:
-    """Store the batch unless it is stored already. Outside a transaction, it is on disk when this returns."""
-    samples = codec.pack_recorded(batch.samples)
-    layouts = codec.pack_layouts([layout.model_dump() for layout in batch.layouts]) if batch.layouts else None
+def store_batches(*, sent: list[Any]) -> list[Outcome]:
+    """Store those of the batches that are new. Outside a transaction, they are on disk when this returns."""
+    outcomes = [Outcome.INVALID] * len(sent)
+    by_page_load: dict[UUID, dict[int, SentBatch]] = defaultdict(dict)
+    for place, each in enumerate(sent):
+        with suppress(ValidationError):  # A bad batch must not hold up those queued with it.
+            batch = SentBatch.model_validate(each)
+            by_page_load[batch.token][place] = batch
+    # A backlog shares a commit. It locks one page load at a time, and so cannot deadlock.
+    for batches in by_page_load.values():
+        with transaction.atomic() if len(batches) > 1 else nullcontext():
+            for place, batch in batches.items():
+                outcomes[place] = _store(batch)
+    return outcomes
+
+
+def _store(batch: SentBatch) -> Outcome:
+    values = [
+        batch.token,
+        batch.sequence,
+        codec.pack_recorded(batch.samples),
+        codec.pack_layouts([layout.model_dump() for layout in batch.layouts]) if batch.layouts else None,
+        batch.anchor_ms,
+        batch.count("end") > 0,
+        len(batch.samples) // 4 - batch.count("offset") - batch.count("screen"),
+        batch.count("mousemove"),
+        batch.end_ms,
+        batch.hidden_ms,
+    ]
     with connection.cursor() as cursor:
-        cursor.execute(
-            _STORE,
-            {
-                "token": batch.token,
-                "sequence": batch.sequence,
-                "samples": samples,
-                "layouts": layouts,
-                "anchor_ms": batch.anchor_ms,
-                "last": batch.count("end") > 0,
-                "count": len(batch.samples) // 4 - batch.count("offset") - batch.count("screen"),
-                "moves": batch.count("mousemove"),
-                "bytes": limits.ROW_BYTES + len(samples) + len(layouts or b""),
-                "end_ms": batch.end_ms,
-                "hidden_ms": batch.hidden_ms,
-            },
-        )
+        if connection.connection not in _prepared:
+            cursor.execute(_PREPARE)
+            _prepared.add(connection.connection)
+        cursor.execute("EXECUTE store_batch %s", [tuple(values)])
         has_room, within_rate, _ = cursor.fetchone() or (False, False, None)
     return Outcome.GONE if not has_room else Outcome.STORED if within_rate else Outcome.LATER

@@ -20,30 +20,29 @@ LEAST_SPREAD_PX = 50
 ZOOM_TOLERANCE_PX = 1.5
 
 
-def read_layouts(placed: Sequence[Placed]) -> list[list[dict[str, Any]]]:
-    """Return the layouts of each page load, with `t_ms` and `end_ms` in the trial's time."""
-    found = defaultdict(list)
+def read_layouts(placed: Sequence[Placed]) -> dict[int, list[dict[str, Any]]]:
+    """Return each page load's layouts, by its primary key, with `t_ms` and `end_ms` in the trial's time."""
+    found: dict[int, list[dict[str, Any]]] = defaultdict(list)
     batches = Batch.objects.filter(
         page_load__in=[place.page_load.pk for place in placed if place.recorded], layouts__isnull=False
     )
     for pk, packed in batches.order_by("page_load_id", "sequence").values_list("page_load_id", "layouts"):
-        found[pk] += codec.unpack_layouts(packed)
-    return [_timed(found[place.page_load.pk], place) for place in placed]
+        found[pk] += codec.unpack_layouts(packed) if packed else []
+    return {place.page_load.pk: _timed(found[place.page_load.pk], place) for place in placed}
 
 
-def locate_viewport(layouts: list[dict[str, Any]], place: Placed) -> None:
+def locate_viewport(layouts: list[dict[str, Any]], batches: Sequence[bytes], offset_ms: float) -> None:
     """Add `origin` and `zoom` to a recording's layouts: screen position = origin + zoom × viewport position.
 
     Browsers do not tell a page where its viewport is, but a pointer event has a position in both frames.
     """
-    batches = place.page_load.batches.order_by("sequence").values_list("samples", flat=True)
-    samples, _ = codec.unpack_recorded(list(batches))
+    samples = codec.unpack_recorded(batches)
     event, values = samples.event, samples.values
     pairs = np.flatnonzero(event[1:] == CODE["screen"]) + 1
     offsets = np.where(np.isin(event, [CODE["scroll"], CODE["offset"]]), np.arange(len(event)), 0)
     on_screen = values[1:, pairs]
     in_viewport = values[1:, pairs - 1] - values[1:, np.maximum.accumulate(offsets)[pairs]]
-    t_ms = values[0, pairs] + place.offset_ms
+    t_ms = values[0, pairs] + offset_ms
     for _, same in groupby(layouts, itemgetter("viewport", "window", "pixel_ratio", "pinch")):
         group = list(same)
         during = (group[0]["t_ms"] <= t_ms) & (t_ms <= group[-1]["end_ms"])

@@ -1,11 +1,11 @@
 """What the ingest endpoint accepts. Rates count for each page load, so people who share an address never compete."""
 
-REQUEST_BYTES = 512 * 1024
+REQUEST_BYTES = 1024**2
 REQUEST_BATCHES = 100
 
 BATCH_SAMPLES = 2_000
 BATCH_LAYOUTS = 20
-LAYOUT_AREAS = 1_000
+LAYOUT_AREAS = 500
 AREA_NAME_LENGTH = 100
 
 PAGE_LOAD_MS = 366 * 24 * 3600 * 1000

@@ -7,9 +7,11 @@ from datetime import timedelta
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
+from studyapp.capture.batches import fetch_batches
+from studyapp.capture.codec import unpack_layouts
 from studyapp.capture.layouts import AREA_COLUMNS, locate_viewport, read_layouts
 from studyapp.capture.timeline import page_loads_by_trial, place_page_loads
-from studyapp.models import Area, PageLoad, Trial
+from studyapp.models import Area, ImportedLayouts, PageLoad, Trial
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,8 +52,9 @@ def areas_table(trials: Iterable[Trial]) -> "pd.DataFrame":
     trials = list(trials)
     shown_ms: dict[int, Counter[Any]] = defaultdict(Counter)
     placed = place_page_loads(trials)
-    for place, found in zip(placed, read_layouts(placed), strict=True):
-        for layout in found:
+    found = read_layouts(placed)
+    for place in placed:
+        for layout in found[place.page_load.pk]:
             boxes = tuple(tuple(area.values()) for area in layout["areas"])
             shown_ms[place.trial.pk][boxes] += layout["end_ms"] - layout["t_ms"]
     areas = defaultdict(list, {pk: list(times.most_common(1)[0][0]) for pk, times in shown_ms.items()})
@@ -63,13 +66,21 @@ def areas_table(trials: Iterable[Trial]) -> "pd.DataFrame":
 
 
 def layouts(trial: Trial) -> list[dict[str, Any]]:
-    """Return a recorded trial's layouts, in order; docs/capture.md lists their keys."""
-    placed = place_page_loads([trial])
-    every = []
-    for place, found in zip(placed, read_layouts(placed), strict=True):
-        if found:
-            locate_viewport(found, place)
-        every += found
+    """Return the trial's layouts, in order; docs/capture.md lists their keys."""
+    return layouts_by_trial([trial])[trial.pk]
+
+
+def layouts_by_trial(trials: Iterable[Trial]) -> dict[int, list[dict[str, Any]]]:
+    """Return the layouts of every trial, by primary key."""
+    trials = list(trials)
+    every: dict[int, list[dict[str, Any]]] = {trial.pk: [] for trial in trials}
+    for imported in ImportedLayouts.objects.filter(trial__in=trials).order_by("pk"):
+        every[imported.trial_id] += unpack_layouts(imported.layouts)
+    placed = place_page_loads(trials)
+    found = read_layouts(placed)
+    for place, _, batches in fetch_batches(place for place in placed if found[place.page_load.pk]):
+        locate_viewport(found[place.page_load.pk], batches, place.offset_ms)
+        every[place.trial.pk] += found[place.page_load.pk]
     return every
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from studyapp.capture import codec
-from studyapp.models import Area, Batch, PageLoad, Trial
+from studyapp.models import Area, Batch, ImportedLayouts, PageLoad, Trial
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,6 +74,17 @@ def store_areas(trials: Mapping[str, Trial], areas: "pd.DataFrame") -> None:
     )
 
 
+def store_layouts(trials: Mapping[str, Trial], layouts: Mapping[str, list[dict[str, Any]]]) -> None:
+    """Add layouts, as `selectors.layouts` gives them, to imported or simulated trials. Both are given by code."""
+    ImportedLayouts.objects.bulk_create(
+        (
+            ImportedLayouts(trial=_find(trials, code), layouts=codec.pack_layouts(each))
+            for code, each in layouts.items()
+        ),
+        ROWS_AT_ONCE,
+    )
+
+
 @transaction.atomic
 def erase_traces(trials: Iterable[Trial]) -> None:
     """Delete the trials' samples. Call it before deleting a trial whose browser may still be sending."""
@@ -86,7 +97,10 @@ def erase_traces(trials: Iterable[Trial]) -> None:
 def _owners(trials: Mapping[str, Trial], table: "pd.DataFrame") -> tuple[np.ndarray, list[Trial]]:
     """Return each row's place in a list of the trials that the table names, and that list."""
     owner, codes = table["trial_id"].factorize(use_na_sentinel=False)
-    try:
-        return owner, [trials[code] for code in codes.tolist()]
-    except KeyError as error:
-        raise InputError(f"There is no trial {error}.") from None
+    return owner, [_find(trials, code) for code in codes.tolist()]
+
+
+def _find(trials: Mapping[str, Trial], code: str) -> Trial:
+    if code not in trials:
+        raise InputError(f"There is no trial {code!r}.")
+    return trials[code]

@@ -1,20 +1,19 @@
 """From stored batches to the cursor table."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from django.db import connection
 
 from studyapp.capture import codec
+from studyapp.capture.batches import fetch_batches
 from studyapp.capture.codec import CODE, Samples
 from studyapp.capture.timeline import Placed
 
 NAMES = (*codec.EVENTS, "load")
 LOAD = NAMES.index("load")
-SAMPLES_AT_ONCE = 100_000
+IN_BODY = ~np.isin(codec.EVENTS, ["offset", "screen", "start", "end"])
 
 
 def trace_table(placed: Sequence[Placed]) -> pd.DataFrame:
@@ -23,8 +22,9 @@ def trace_table(placed: Sequence[Placed]) -> pd.DataFrame:
     trial_number = {pk: number for number, pk in enumerate(codes)}
     event_number: dict[str, int] = {}
     owners, counts, events, values = [], [], [np.empty(0, np.int64)], [np.empty((3, 0))]
-    for chunk in _chunks(placed):
-        for place, samples in _read(chunk):
+    for place, sequences, batches in fetch_batches(placed):
+        parts = _recording(sequences, batches, place.offset_ms) if place.recorded else map(codec.unpack_exact, batches)
+        for samples in parts:
             numbers = np.array([event_number.setdefault(name, len(event_number)) for name in samples.names])
             owners.append(trial_number[place.trial.pk])
             counts.append(len(samples.event))
@@ -36,54 +36,16 @@ def trace_table(placed: Sequence[Placed]) -> pd.DataFrame:
     return pd.DataFrame({"trial_id": trial_id, "t_ms": t_ms, "x": x, "y": y, "event": event}, copy=False)
 
 
-def fetch_batches(placed: Sequence[Placed]) -> dict[int, tuple[list[int], list[bytes]]]:
-    """Return the sequence numbers and packed samples of each page load, in order."""
-    found: dict[int, tuple[list[int], list[bytes]]] = {}
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT page_load_id, sequence, samples FROM studyapp_batch WHERE page_load_id = ANY(%s) ORDER BY 1, 2",
-            [[place.page_load.pk for place in placed]],
-        )
-        for pk, rows in groupby(cursor.fetchall(), itemgetter(0)):
-            _, sequences, batches = zip(*rows, strict=True)
-            found[pk] = list(sequences), list(batches)
-    return found
-
-
-def _chunks(placed: Sequence[Placed]) -> Iterator[list[Placed]]:
-    chunk, size = [], 0
-    for place in placed:
-        chunk.append(place)
-        size += place.page_load.sample_count
-        if size >= SAMPLES_AT_ONCE:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def _read(chunk: list[Placed]) -> Iterator[tuple[Placed, Samples]]:
-    found = fetch_batches(chunk)
-    for place in chunk:
-        if place.page_load.pk not in found:  # Erased a moment ago.
-            continue
-        sequences, batches = found[place.page_load.pk]
-        if place.recorded:
-            yield from ((place, samples) for samples in _recording(sequences, batches, place.offset_ms))
-        else:
-            yield from ((place, codec.unpack_exact(batch)) for batch in batches)
-
-
-def _recording(sequences: list[int], batches: list[bytes], offset_ms: float) -> Iterator[Samples]:
+def _recording(sequences: Sequence[int], batches: Sequence[bytes], offset_ms: float) -> Iterator[Samples]:
     """Yield each unbroken run of batches from `load` to `end`, so that a lost batch is never mistaken for a rest."""
     breaks = np.flatnonzero(np.diff(sequences) > 1) + 1
     for first, stop in pairwise([0, *breaks, len(batches)]):
-        samples, _ = codec.unpack_recorded(batches[first:stop])
+        samples = codec.unpack_recorded(batches[first:stop])
         event, values = samples.event, samples.values
         values[0] = (values[0] + offset_ms).round(1)
         if event[0] == CODE["offset"]:
             event[0] = CODE["scroll"]
-        body = np.flatnonzero((event < CODE["offset"]) | (event > CODE["end"]))
+        body = np.flatnonzero(IN_BODY[event])
         framed = values.take(np.concatenate([[0, 0], body, [-1]]), axis=1)
         framed[1:, [0, 1, -1]] = np.nan
         yield Samples(NAMES, np.concatenate([[LOAD, CODE["start"]], event[body], [CODE["end"]]]), framed)

@@ -1,20 +1,22 @@
 """The ingest endpoint."""
 
+import logging
 from typing import Any
 
 from django.db import Error
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel, Field, RootModel, ValidationError
-from pydantic_core import from_json
+from pydantic import BaseModel, Field, RootModel
+from pydantic_core import from_json, to_json
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from studyapp.capture import limits
-from studyapp.capture.ingest import Outcome, store_batch
+from studyapp.capture.ingest import Outcome, store_batches
 from studyapp.capture.wire import SentBatch
 
+logger = logging.getLogger(__name__)
 STATUS = {Outcome.STORED: 200, Outcome.INVALID: 400, Outcome.GONE: 410, Outcome.LATER: 429}
 
 
@@ -43,15 +45,27 @@ class BatchesView(APIView):
 
     authentication_classes = ()
     permission_classes = ()
-    throttle_classes = ()
+    http_method_names = ["post"]
 
     @extend_schema(request=SentBatches, responses={200: Receipt, 400: None, 410: Receipt, 413: None, 429: Receipt})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         try:
-            outcomes = [_store(sent) for sent in _read(request)]
+            outcomes = store_batches(sent=_read(request))
         except Error as error:
+            logger.error("A batch could not be stored: %s", type(error.__cause__ or error).__name__)
             raise NotStored from error
-        return Response({"outcomes": outcomes}, status=max(STATUS[outcome] for outcome in outcomes))
+        return _json({"outcomes": outcomes}, max(STATUS[outcome] for outcome in outcomes))
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """Skip the negotiation of formats and versions: there is one of each."""
+
+    def handle_exception(self, exc: Exception) -> Any:
+        response = super().handle_exception(exc)
+        return _json(response.data, response.status_code)
+
+
+def _json(data: Any, status: int) -> HttpResponse:
+    return HttpResponse(to_json(data), content_type="application/json", status=status)
 
 
 def _read(request: Request) -> list[Any]:
@@ -65,11 +79,3 @@ def _read(request: Request) -> list[Any]:
     if not isinstance(batches, list) or not 1 <= len(batches) <= limits.REQUEST_BATCHES:
         raise ParseError(f"Send a JSON array of 1 to {limits.REQUEST_BATCHES} batches.")
     return batches
-
-
-def _store(sent: Any) -> Outcome:
-    # Each batch is judged alone, so that a bad one cannot hold up those queued with it.
-    try:
-        return store_batch(batch=SentBatch.model_validate(sent))
-    except ValidationError:
-        return Outcome.INVALID

@@ -11,7 +11,7 @@ from studyapp.capture.codec import CODE, EVENTS, TICKS
 
 Pixels = Annotated[float, Field(ge=-limits.POSITION_PX, le=limits.POSITION_PX)]
 Milliseconds = Annotated[float, Field(ge=0, le=limits.PAGE_LOAD_MS)]
-Ratio = Annotated[float, Field(gt=0, le=1000)]
+Ratio = Annotated[float, Field(ge=0, le=1000)]
 Name = Annotated[str, Field(max_length=limits.AREA_NAME_LENGTH)]
 Pair = tuple[Pixels, Pixels]
 

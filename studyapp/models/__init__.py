@@ -1,6 +1,6 @@
 """The database's tables. A recorded, an imported and a simulated trial are the same rows."""
 
-from studyapp.models.capture import Area, Batch, PageLoad
+from studyapp.models.capture import Area, Batch, ImportedLayouts, PageLoad
 from studyapp.models.drafts import Article, Draft, Image, Item, Questionnaire, Rater, SearchResult, SearchTask
 from studyapp.models.gaze import Fixations
 from studyapp.models.participation import Answer, GazeTarget, LabCode, Participant, StepTiming, Trial, Withdrawal
@@ -15,8 +15,11 @@ __all__ = [
     "Batch",
     "Draft",
     "Fixations",
+    "GazeTarget",
     "Image",
+    "ImportedLayouts",
     "Item",
+    "LabCode",
     "Membership",
     "PageLoad",
     "Participant",
@@ -27,8 +30,10 @@ __all__ = [
     "SavedModel",
     "SearchResult",
     "SearchTask",
+    "StepTiming",
     "Study",
     "StudyVersion",
     "Trial",
     "Unit",
+    "Withdrawal",
 ]

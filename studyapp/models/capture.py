@@ -1,4 +1,4 @@
-"""Cursor samples, in packed batches, and the areas of imported pages."""
+"""Cursor samples, in packed batches, and the areas and layouts of imported pages."""
 
 from django.db import models
 from django.utils import timezone
@@ -41,6 +41,19 @@ class Batch(models.Model):
 
     def __str__(self) -> str:
         return f"Batch {self.sequence}"
+
+
+class ImportedLayouts(models.Model):
+    """The layouts of an imported or simulated trial, packed. A recorded trial has them in its batches."""
+
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="imported_layouts")
+    layouts = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "imported layouts"
+
+    def __str__(self) -> str:
+        return f"Layouts {self.pk}"
 
 
 class Area(models.Model):

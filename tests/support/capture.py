@@ -4,6 +4,7 @@ from itertools import count
 
 import numpy as np
 
+from studyapp.capture import selectors
 from studyapp.capture.codec import CODE
 from studyapp.models import Participant, Study, Trial
 
@@ -25,6 +26,29 @@ def batch(config, sequence, rows, **changes):
     samples = np.column_stack([[CODE[row[0]] for row in rows], steps]).ravel().tolist()
     sent = {"token": config["token"], "sequence": sequence, "anchor_ms": 1.8e12, "hidden_ms": 0, "samples": samples}
     return sent | changes
+
+
+def recording(config, *seconds):
+    """Return a whole recording, with a batch for each list of (event, t_ms, x, y) and no scrolling."""
+    parts = [list(rows) for rows in seconds]
+    parts[0].insert(0, ("start", 0, 0, 0))
+    parts[-1].append(("end", parts[-1][-1][1] + 100, 0, 0))
+    return [batch(config, number, [("offset", rows[0][1], 0, 0), *rows]) for number, rows in enumerate(parts)]
+
+
+def send(client, *batches):
+    return client.post(ENDPOINT, list(batches), content_type="application/json")
+
+
+def rows_of(trial, *events):
+    """Return the trial's stored (event, t_ms, x, y), without x and y where there is no position."""
+    table = selectors.cursor_table([trial])[["event", "t_ms", "x", "y"]]
+    rows = table.itertuples(index=False, name=None)
+    return [row[:2] if np.isnan(row[2]) else row for row in rows if not events or row[0] in events]
+
+
+def summary_of(trial):
+    return selectors.capture_summaries([trial])[trial.pk]
 
 
 def layout(t_ms=0, **changes):
