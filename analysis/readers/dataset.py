@@ -58,9 +58,7 @@ def differing_trials(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     sums = []
     for table in (ours, theirs[list(ours.columns)]):
         # Hashes see a float's bits, and these differ between one NaN and another, and between 0 and -0.
-        plain = table.assign(
-            **{name: values.fillna(1e300) + 0.0 for name, values in table.select_dtypes(float).items()}
-        )
+        plain = table.assign(**(table.select_dtypes(float).fillna(1e300) + 0.0))
         hashes = pd.util.hash_pandas_object(plain, index=False)
         sums.append(hashes.groupby(table["trial_id"].array).sum().to_dict())
     return sorted(trial for trial in sums[0].keys() | sums[1].keys() if sums[0].get(trial) != sums[1].get(trial))
@@ -88,11 +86,7 @@ def _together(parts: list[tuple[str, Contents]], table: str) -> pd.DataFrame:
 def _described(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """Return a row for each trial, with the first value that any table gives for each column."""
     trials = stack((table.astype(object) for table in tables), "trials")
-    return (
-        trials.groupby("trial_id", sort=False, as_index=False).first()
-        if trials["trial_id"].duplicated().any()
-        else trials
-    )
+    return trials.groupby("trial_id", sort=False, as_index=False).first()
 
 
 def _on_the_cursors_clock(recordings: list[Recording], trials: pd.DataFrame) -> list[Recording]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,19 @@ CHOICES = {
     "eye": ("left", "right"),
 }
 ROLES = ("trial_id", "participant_id", "time", "x", "y", "event", "duration")
+HELP = {
+    "screen": "the size in pixels of the screen, PsychoPy's window or a Pupil Labs surface, such as 1920x1080",
+    "participant": "whose data it is, for files that name nobody",
+    "time_unit": "the unit of the time column",
+    "position_unit": "pixels, a fraction of the screen, or one of PsychoPy's units",
+    "origin": "where positions are measured from; centre-up has y growing upwards",
+    "columns": f"for any other table, such as time=clock,x=mouse_x,y=mouse_y; it can name {', '.join(ROLES)}",
+    "events": "that table's words for events, such as Move=mousemove,Pressed=click",
+    "window": "the browser window's size, for an AdSERP log without its XML file",
+    "eye": "whose fixations to take when EyeLink recorded both eyes",
+    "px_per_degree": "pixels in one degree of vision, for detecting fixations",
+    "detect": "detect fixations by I-VT even where the file has the vendor's",
+}
 _UNKNOWNS = {
     "screen": ("the size in pixels of the screen, window or surface", "1920x1080"),
     "window": ("the size of the browser's window", "1422x1137"),
@@ -78,13 +92,28 @@ class Settings:
         self.need(file, "time_unit", "position_unit", "origin", *([] if plain else ["screen"]))
 
 
+def settings_from_text(options: Mapping[str, Any]) -> Settings:
+    """Return the settings among the options of a command or the fields of a form."""
+    given = {name: options[name] for name in HELP if options.get(name)}
+    for name in given.keys() & {"screen", "window"}:
+        if (size := parse_size(given[name])) is None:
+            raise InputError(f"{name} must be a size such as 1920x1080; it is {given[name]!r:.40}.")
+        given[name] = size
+    given |= {name: _parse_pairs(given[name]) for name in given.keys() & {"columns", "events"}}
+    try:
+        given |= {name: float(given[name]) for name in given.keys() & {"px_per_degree"}}
+    except ValueError:
+        raise InputError(f"px_per_degree must be a number; it is {given['px_per_degree']!r:.40}.") from None
+    return Settings(**given)
+
+
 def parse_size(text: str) -> Size | None:
     """Return the size in text such as 1920x1080, or None."""
     found = re.fullmatch(r"\s*([1-9]\d{0,4})\s*[x×*,]\s*([1-9]\d{0,4})\s*", text, re.IGNORECASE)
     return (float(found[1]), float(found[2])) if found else None
 
 
-def parse_pairs(text: str) -> dict[str, str]:
+def _parse_pairs(text: str) -> dict[str, str]:
     """Return the pairs in text such as "time=client timestamp, x=x"."""
     pairs = [part.partition("=")[::2] for part in text.split(",") if part.strip()]
     if not all(name.strip() and value.strip() for name, value in pairs):

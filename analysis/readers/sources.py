@@ -90,12 +90,11 @@ def workbook_sheets(data: bytes, name: str) -> dict[str, Rows]:
     """Return the cells of each sheet of an xlsx workbook as text."""
     import openpyxl  # Slow to load, and most files are text.
 
-    limit = _unpacked_limit(len(data), MAX_WORKBOOK_BYTES)
     sheets: dict[str, Rows] = {}
     cells = 0
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limit:
-            raise _too_large(name, limit)
+        unpacked_bytes = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        refuse_if_too_large(name, len(data), unpacked_bytes, MAX_WORKBOOK_BYTES)
         with warnings.catch_warnings(action="ignore"):  # They concern styles and charts.
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # Many programs state a wrong size, which would cut rows off.
@@ -111,6 +110,11 @@ def workbook_sheets(data: bytes, name: str) -> dict[str, Rows]:
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
         raise InputError(f"{name} is not a readable xlsx workbook: {error}") from error
     return sheets
+
+
+def refuse_if_too_large(name: str, packed_bytes: int, unpacked_bytes: int, ceiling: int = MAX_BYTES) -> None:
+    if unpacked_bytes > (limit := _unpacked_limit(packed_bytes, ceiling)):
+        raise _too_large(name, limit)
 
 
 def _unpacked_limit(packed_bytes: int, ceiling: int) -> int:

@@ -1,0 +1,86 @@
+"""Reading an export back: the tables that only this program writes."""
+
+import json
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from analysis.errors import InputError
+from analysis.readers import read_table
+from analysis.readers.formats import Kind
+from analysis.readers.sources import read_json, refuse_if_too_large
+from studyapp.exchange import records
+from studyapp.exchange.exporting import FORMAT, MANIFEST
+
+TIDY_FILES: dict[str, Kind] = {"trials": "trials", "cursor": "cursor", "fixations": "gaze", "areas": "areas"}
+Rows = list[dict[str, Any]]
+
+
+@dataclass
+class Archive:
+    """An export's title, and its other tables as rows keyed by column."""
+
+    title: str = ""
+    simulated: bool = False
+    files: list[tuple[Kind, Path]] = field(default_factory=list)
+    tables: dict[str, Rows] = field(default_factory=dict)
+
+
+@contextmanager
+def open_archive(path: Path | None) -> Iterator[Archive]:
+    """Read an export's folder or zip file. Its `files` last as long as the context."""
+    if path is None or path.is_dir():
+        yield _read(path) if path else Archive()
+        return
+    with TemporaryDirectory() as folder:
+        _unzip(path, Path(folder))
+        yield _read(Path(folder), path.name)
+
+
+def _unzip(path: Path, folder: Path) -> None:
+    tables = (*TIDY_FILES, "layouts", *(table.name for table in records.RECORDS))
+    wanted = {MANIFEST, *(f"{name}.csv" for name in tables)}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            parts = {name: part for part in archive.infolist() if (name := PurePosixPath(part.filename).name) in wanted}
+            refuse_if_too_large(path.name, path.stat().st_size, sum(part.file_size for part in parts.values()))
+            for name, part in parts.items():
+                with archive.open(part) as source, (folder / name).open("wb") as target:
+                    shutil.copyfileobj(source, target)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"{path.name} is not a readable zip file: {error}.") from error
+
+
+def _read(folder: Path, name: str = "") -> Archive:
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"{name or folder} has no {MANIFEST}, so it is not an export of Readtrace.")
+    manifest = read_json(folder / MANIFEST)
+    if manifest.get("format") != FORMAT:
+        raise InputError(f"{name or folder} has format {manifest.get('format')!r:.20}. It needs a newer Readtrace.")
+    tables = {table.name: table.columns for table in records.RECORDS}
+    tables["layouts"] = (records.TRIAL_ID, *records.LAYOUT_COLUMNS)
+    return Archive(
+        title=str(manifest.get("title", ""))[:200],
+        simulated=manifest.get("simulated") is True,
+        files=[(kind, folder / f"{table}.csv") for table, kind in TIDY_FILES.items()],
+        tables={table: _rows(folder / f"{table}.csv", columns) for table, columns in tables.items()},
+    )
+
+
+def _rows(path: Path, columns: tuple[records.Column, ...]) -> Rows:
+    names = [column.name for column in columns]
+    table = read_table(path, names)
+    rows = [dict(zip(names, row, strict=True)) for row in zip(*(column.read(table) for column in columns), strict=True)]
+    for number, row in enumerate(rows):
+        if row.pop("value_type", "text") != "text":
+            try:
+                row["value"] = json.loads(row["value"])
+            except (ValueError, RecursionError) as error:
+                raise table.error(number, f"value {row['value'][:40]!r} does not fit its value_type") from error
+    return rows

@@ -1,0 +1,170 @@
+"""A study's data as tidy CSV files, made piece by piece so that memory stays flat."""
+
+import json
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+from django.db.models import IntegerField, Max, Q, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast, Coalesce
+from django.utils import timezone
+
+from analysis.errors import InputError
+from analysis.readers.dataset import Progress, no_progress
+from analysis.readers.spreadsheets import csv_text, guard, guard_value, is_plainly_text
+from studyapp.capture.selectors import areas_table, cursor_table, layouts_by_trial
+from studyapp.exchange import records
+from studyapp.exchange.codebook import codebook
+from studyapp.models import Participant, Study, Trial
+from studyapp.trials.fixations import fixations_table
+from studyapp.trials.tables import collected_trials
+
+FORMAT = 1
+MANIFEST = "export.json"
+TRIALS_AT_ONCE = 100
+ROWS_AT_ONCE = 5_000
+
+
+def export_files(study: Study, progress: Progress = no_progress) -> dict[str, Iterator[str]]:
+    """Return each file's name, and its text in pieces. People and trials that arrive meanwhile are in no table."""
+    pks = list(collected_trials(study).values_list("pk", flat=True))
+    chunks = [pks[start : start + TRIALS_AT_ONCE] for start in range(0, max(len(pks), 1), TRIALS_AT_ONCE)]
+    last_person = study.participants.aggregate(last=Max("pk", default=0))["last"]
+    columns = _trial_columns(chunks)
+
+    def by_trial(name: str, table: Callable[[list[Trial]], pd.DataFrame], guarded: Any = ()) -> Iterator[str]:
+        for number, chunk in enumerate(progress(chunks, f"Writing {name}")):
+            trials = list(Trial.objects.filter(pk__in=chunk).order_by("code").only("code"))
+            yield csv_text(table(trials), number == 0, guarded=guarded)
+
+    manifest = {"format": FORMAT, "study": study.slug, "title": study.title, "simulated": study.simulated}
+    return {
+        MANIFEST: iter([json.dumps(manifest | {"exported_at": timezone.now().isoformat()}, indent=2) + "\n"]),
+        "codebook.csv": iter([csv_text(codebook(study, columns))]),
+        **{f"{table.name}.csv": _records(study, table, last_person, max(pks, default=0)) for table in records.RECORDS},
+        "trials.csv": by_trial("trials", lambda trials: _trials(study, trials, columns), columns),
+        "cursor.csv": by_trial("cursor", cursor_table),
+        "fixations.csv": by_trial("fixations", fixations_table),
+        "areas.csv": by_trial("areas", areas_table),
+        "layouts.csv": by_trial("layouts", _layouts),
+    }
+
+
+def write_export(*, study: Study, folder: Path, progress: Progress = no_progress) -> list[Path]:
+    """Write the files into the folder. Of what is there, only an earlier export of this study is replaced."""
+    files = export_files(study, progress)
+    if (taken := [name for name in files if (folder / name).exists()]) and _exported_study(folder) != study.slug:
+        raise InputError(f"{folder} already has {taken[0]}, which is not from an export of {study.slug}.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as unfinished:
+        for name, pieces in files.items():
+            with (Path(unfinished) / name).open("w", encoding="utf-8", newline="") as file:
+                file.writelines(pieces)
+        for name in files:
+            (Path(unfinished) / name).replace(folder / name)
+    return [folder / name for name in files]
+
+
+def zip_export(study: Study) -> Iterator[bytes]:
+    """Yield the files as a zip archive."""
+    outlet = _Outlet()
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, pieces in export_files(study).items():
+            with archive.open(name, "w", force_zip64=True) as file:
+                for piece in pieces:
+                    file.write(piece.encode())
+                    yield outlet.drain()
+    yield outlet.drain()
+
+
+class _Outlet:
+    """Takes what zipfile writes until it is sent."""
+
+    def __init__(self) -> None:
+        self.pieces: list[bytes] = []
+
+    def write(self, data: bytes, /) -> int:
+        self.pieces.append(bytes(data))
+        return len(data)
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def drain(self) -> bytes:
+        data, self.pieces = b"".join(self.pieces), []
+        return data
+
+
+def _exported_study(folder: Path) -> str | None:
+    try:
+        return json.loads((folder / MANIFEST).read_bytes())["study"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _trial_columns(chunks: list[list[int]]) -> dict[str, bool]:
+    """Return the trials' own columns, each with whether it will be read back as text without help."""
+    found: dict[str, bool] = {}
+    for chunk in chunks:
+        for row in Trial.objects.filter(pk__in=chunk).values_list("columns", flat=True):
+            for name, value in row.items():
+                found[name] = found.get(name, False) or (isinstance(value, str) and is_plainly_text(value))
+    reserved = {column.name for column in (records.TRIAL_ID, records.PARTICIPANT_ID, *records.SESSION)}
+    return {name: found[name] for name in sorted(found.keys() - reserved - {records.SIMULATED.name})}
+
+
+def _trials(study: Study, trials: list[Trial], columns: dict[str, bool]) -> pd.DataFrame:
+    def cell(name: str, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return guard(value) if name.lower().endswith("_id") else guard_value(value, among_text=columns[name])
+
+    found = Trial.objects.filter(pk__in=[trial.pk for trial in trials]).order_by("code")
+    session = (_version("participant__"), "participant__status", "participant__exclusion_reason")
+    rows = [
+        (code, person, *(cell(name, values.get(name)) for name in columns), *facts, study.simulated)
+        for code, person, values, *facts in found.values_list("code", "participant__code", "columns", *session)
+    ]
+    last = [column.name for column in (*records.SESSION, records.SIMULATED)]
+    return pd.DataFrame(rows, columns=["trial_id", "participant_id", *columns, *last], dtype=object)
+
+
+def _version(person: str) -> Coalesce:
+    imported = Cast(KeyTextTransform(records.VERSION.name, f"{person}columns"), IntegerField())
+    return Coalesce(f"{person}version__number", imported, output_field=IntegerField())
+
+
+def _records(study: Study, table: records.Records, last_person: int, last_trial: int) -> Iterator[str]:
+    people = Participant.objects.filter(study=study, is_preview=False, pk__lte=last_person)
+    rows: QuerySet[Any] = table.model._default_manager.filter(**{f"{table.person}pk__in": people})
+    if hasattr(table.model, "trial"):
+        rows = rows.filter(Q(trial=None) | Q(trial__lte=last_trial))
+    special = {"study_version": _version(""), "value_type": "pk"}
+    fields = [special.get(column.name, column.field or column.name) for column in table.columns]
+    after = 0
+    while True:
+        page = list(rows.filter(pk__gt=after).order_by("pk").values_list(*fields, "id")[:ROWS_AT_ONCE])
+        cells = {column.name: [column.write(row[at]) for row in page] for at, column in enumerate(table.columns)}
+        if table is records.ANSWERS and page:
+            cells["value"], cells["value_type"] = map(list, zip(*map(records.typed_value, cells["value"]), strict=True))
+        if table is records.PARTICIPANTS:
+            cells[records.SIMULATED.name] = [study.simulated] * len(page)
+        yield csv_text(pd.DataFrame(cells, dtype=object), after == 0)
+        if len(page) < ROWS_AT_ONCE:
+            return
+        after = page[-1][-1]
+
+
+def _layouts(trials: list[Trial]) -> pd.DataFrame:
+    found = layouts_by_trial(trials)
+    rows = [
+        (trial.code, *(column.write(layout.get(column.name)) for column in records.LAYOUT_COLUMNS))
+        for trial in trials
+        for layout in found.get(trial.pk, [])
+    ]
+    return pd.DataFrame(rows, columns=["trial_id", *(column.name for column in records.LAYOUT_COLUMNS)], dtype=object)

@@ -1,0 +1,88 @@
+"""The two steps of an upload: choosing files, and saying what they leave open."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from studyapp.models import Study
+
+MAX_UPLOAD_BYTES = 2**30
+NOT_STATED = [("", "Not stated")]
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.FileField):
+    widget = ManyFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        files = [super(ManyFilesField, self).clean(file, initial) for file in data or ()]
+        if len({file.name for file in files}) < len(files):
+            raise forms.ValidationError("Two of these files have the same name. Upload them one after the other.")
+        return files
+
+
+class UploadForm(forms.Form):
+    cursor = ManyFilesField(
+        label="Cursor logs",
+        required=False,
+        help_text="A table with trial_id, t_ms, x and y; evtrack (with its XML files), mousetrap, jsPsych or PsychoPy; "
+        "or any other table, whose columns you name in the next step.",
+    )
+    trials = ManyFilesField(
+        label="Trials table",
+        required=False,
+        help_text="trial_id and participant_id, then any labels, factors and scores.",
+    )
+    gaze = ManyFilesField(
+        label="Gaze or fixations",
+        required=False,
+        help_text="A table with trial_id, t_ms, x, y and duration_ms; Tobii, Gazepoint, EyeLink ASC, Pupil Labs "
+        "surfaces, AdSERP, or BIDS (with its JSON files).",
+    )
+    areas = ManyFilesField(
+        label="Areas of interest", required=False, help_text="trial_id, name, x, y, width and height."
+    )
+    export = forms.FileField(
+        label="Or a whole export", required=False, help_text="The zip file that Readtrace’s export gave you."
+    )
+
+    def uploads(self) -> dict[str, list[UploadedFile]]:
+        chosen = {kind: self.cleaned_data.get(kind) for kind in self.fields}
+        return {kind: files if isinstance(files, list) else [files] for kind, files in chosen.items() if files}
+
+    def clean(self) -> None:
+        files = [file for chosen in self.uploads().values() for file in chosen]
+        if not files and not self.errors:
+            raise forms.ValidationError("Choose at least one file.")
+        if sum(file.size or 0 for file in files) > MAX_UPLOAD_BYTES:
+            raise forms.ValidationError("The files are over 1 GB together. Use “readtrace import” for these.")
+
+
+class SettingsForm(forms.Form):
+    """A field for each of the readers' settings."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        from analysis.readers.settings import CHOICES, HELP
+
+        super().__init__(*args, **options)
+        for name, text in HELP.items():
+            common: dict[str, Any] = {"required": False, "help_text": f"{text[0].upper()}{text[1:]}."}
+            if name in CHOICES:
+                choices = [(choice, choice) for choice in CHOICES[name]]
+                self.fields[name] = forms.ChoiceField(choices=NOT_STATED + choices, **common)
+            elif name == "detect":
+                self.fields[name] = forms.BooleanField(**common)
+            else:
+                self.fields[name] = forms.CharField(max_length=1000, **common)
+
+
+class NameForm(forms.ModelForm):
+    """Names the study that an upload creates."""
+
+    class Meta:
+        model = Study
+        fields = ["title", "slug"]

@@ -1,0 +1,167 @@
+"""Importing files into a study: all or nothing, harmless to repeat, and never changing what is stored."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from django.contrib.auth.models import User
+from django.db import DataError, IntegrityError, transaction
+from django.db.models import JSONField, QuerySet, Value
+
+from analysis.errors import InputError
+from analysis.readers import Settings
+from analysis.readers.dataset import Progress, differing_trials, no_progress, read_dataset
+from analysis.readers.formats import Kind
+from analysis.readers.table import list_names
+from studyapp.capture import selectors
+from studyapp.capture.services import store_areas, store_layouts, store_traces
+from studyapp.exchange import records
+from studyapp.exchange.archive import Archive, open_archive
+from studyapp.exchange.naming import check_slug
+from studyapp.exchange.report import Report
+from studyapp.exchange.roster import enrol
+from studyapp.models import Membership, Study, Trial
+from studyapp.trials.fixations import fixations_table, store_fixations
+
+TRIALS_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Where one tidy table is kept."""
+
+    table: str
+    rows: str
+    read: Callable[[Iterable[Trial]], pd.DataFrame]
+    store: Callable[[dict[str, Trial], pd.DataFrame], None]
+
+
+CURSOR = Shelf("cursor", "cursor rows", selectors.cursor_table, store_traces)
+FIXATIONS = Shelf("fixations", "fixations", fixations_table, store_fixations)
+AREAS = Shelf("areas", "areas", selectors.areas_table, store_areas)
+
+
+def import_files(
+    *,
+    slug: str,
+    title: str = "",
+    files: Sequence[tuple[Kind, Path]] = (),
+    export: Path | None = None,
+    settings: Settings | None = None,
+    owner: User | None = None,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Report:
+    """Add the files, and an export's folder or zip file, to a study, which may be new. With `owner` it must be new."""
+    check_slug(slug)
+    settings = settings or Settings()
+    with open_archive(export) as archive:
+        dataset = read_dataset([*archive.files, *files], settings, progress)
+    try:
+        with transaction.atomic():
+            defaults = {
+                "title": title or archive.title or slug,
+                "kind": Study.Kind.IMPORTED,
+                "status": Study.Status.CLOSED,
+            }
+            # Imports into one study queue here, so the second sees what the first stored.
+            study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=slug, defaults=defaults)
+            if owner and not created:
+                raise InputError(f"There is already a study with the short name “{slug}”.")
+            if owner:
+                study.memberships.create(user=owner, role=Membership.Role.EXPERIMENTER)
+            report = Report(study, dataset, created, notes=list(dataset.notes))
+            _store(report, archive, enrol(report, archive, settings.participant), progress)
+            if created and not report.added.total():
+                raise InputError(" ".join(["The files hold no trials.", *report.notes]))
+            transaction.set_rollback(dry_run)
+    except (DataError, IntegrityError) as error:
+        raise InputError(f"A value cannot be stored: {str(error).splitlines()[0]}") from error
+    return report
+
+
+def _store(report: Report, archive: Archive, trials: dict[str, Trial], progress: Progress) -> None:
+    dataset, own = report.dataset, report.study.kind != Study.Kind.IMPORTED
+    if own and (off_page := [recording.name for recording in dataset.recordings if recording.frame != "page"]):
+        raise InputError(
+            f"{list_names(off_page, 5)} is on the eye tracker's own screen and clock. Join it to its trial instead."
+        )
+    # A study that runs here has the cursor and the areas from its own pages, and takes them from nowhere else.
+    traced = _shelve(report, CURSOR, trials, progress, closed=own)
+    _shelve(report, AREAS, trials, progress, closed=own)
+    _shelve(report, FIXATIONS, trials, progress)
+    if len(dataset.cursor) and dataset.listed:
+        summaries = selectors.capture_summaries(trials[code] for code in dataset.listed)
+        report.note(
+            [code for code in dataset.listed if not summaries[trials[code].pk].samples], "Trials with no cursor"
+        )
+
+    layouts: dict[str, list[dict[str, Any]]] = {}
+    for layout in archive.tables.get("layouts", []):
+        if (code := layout.pop("trial_id")) in traced:
+            layouts.setdefault(code, []).append(layout)
+    store_layouts(trials, layouts)
+    report.added["layouts"] += sum(map(len, layouts.values()))
+    if not own:
+        for table in (records.ANSWERS, records.TIMINGS, records.TARGETS):
+            _store_records(report, table, archive.tables.get(table.name, []), trials)
+
+
+def _shelve(
+    report: Report, shelf: Shelf, trials: dict[str, Trial], progress: Progress, closed: bool = False
+) -> set[str]:
+    """Store a table's rows for the trials that have none, and return those. Other trials must have the same rows."""
+    table = getattr(report.dataset, shelf.table)
+    places = table.groupby("trial_id", sort=False).indices
+    codes = [code for code in places if code in trials]
+    if shelf is AREAS:
+        report.note(places.keys() - trials.keys(), "Skipped the areas of unknown trials")
+    filled, repeated = set(), []
+    chunks = [codes[start : start + TRIALS_AT_ONCE] for start in range(0, len(codes), TRIALS_AT_ONCE)]
+    for chunk in progress(chunks, f"Storing {shelf.table}") if chunks else ():
+        rows = table.take(np.concatenate([places[code] for code in chunk]))
+        stored = shelf.read([trials[code] for code in chunk])
+        known = set(chunk if closed else stored["trial_id"].unique())
+        old = rows["trial_id"].isin(known)
+        if known and (differing := differing_trials(stored, rows[old])):
+            raise InputError(
+                f"The stored {shelf.rows} of trial {list_names(differing, 5)} differ from the file's. "
+                "An import never changes stored data: give the trials new ids, or import into a new study."
+            )
+        if not old.all():
+            shelf.store(trials, rows[~old])
+        report.added[shelf.rows] += int((~old).sum())
+        filled |= set(chunk) - known
+        repeated += known
+    report.note(repeated, f"Skipped trials that already have these {shelf.rows}")
+    return filled
+
+
+def _store_records(
+    report: Report, table: records.Records, rows: list[dict[str, Any]], trials: dict[str, Trial]
+) -> None:
+    """Store the rows of the participants who have none in that table yet."""
+    people = dict(report.study.participants.values_list("code", "pk"))
+    stored: QuerySet[Any] = table.model._default_manager.filter(**{f"{table.person}study": report.study})
+    served = set(stored.values_list(f"{table.person}pk", flat=True).distinct())
+    created = []
+    for row in rows:
+        fields = dict(row)
+        try:
+            trial = trials[code] if (code := fields.pop("trial_id", "")) else None
+            person = people[fields["participant_id"]] if "participant_id" in fields else trials[code].participant_id
+        except KeyError as error:
+            raise InputError(f"{table.name}.csv names {error}, which is no trial or participant.") from None
+        if person in served:
+            continue
+        if "participant_id" in fields:
+            fields["participant_id"] = person
+        if trial:
+            fields["trial_id"] = trial.pk
+        if fields.get("value", "") is None:
+            fields["value"] = Value(None, JSONField())
+        created.append(table.model(**fields))
+    report.added[table.name.replace("_", " ")] += len(table.model._default_manager.bulk_create(created, 5000))

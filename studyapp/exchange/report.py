@@ -1,0 +1,27 @@
+"""What an import did."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from analysis.readers.dataset import Dataset
+from analysis.readers.table import list_names
+from studyapp.models import Study
+
+
+@dataclass
+class Report:
+    study: Study
+    dataset: Dataset
+    created: bool
+    added: Counter[str] = field(default_factory=Counter)  # By what was added, in the plural.
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, names: Collection[str], what: str) -> None:
+        """Note something about these trials or people, if there are any."""
+        if names:
+            self.notes.append(f"{what}: {len(names):,} ({list_names(sorted(names), 5)}).")
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{count:,} {what}" for what, count in self.added.items() if count) or "nothing new"

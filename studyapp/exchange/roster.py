@@ -1,0 +1,151 @@
+"""Bringing a study's participants and trials into line with what the files say. Nothing that is stored changes."""
+
+import math
+from typing import Any
+
+from analysis.errors import InputError
+from analysis.readers.table import MAX_ID_LENGTH, list_names
+from studyapp.exchange import records
+from studyapp.exchange.archive import Archive
+from studyapp.exchange.report import Report
+from studyapp.models import Participant, Study, Trial
+
+Row = dict[str, Any]
+
+
+def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str, Trial]:
+    """Create the participants and trials that are new, add new columns to the others, and return all by code."""
+    study = report.study
+    trials = {trial.code: trial for trial in study.trials.select_related("participant").defer("participant__draft")}
+    rows = _trial_rows(report, trials)
+    new = [code for code in rows if code not in trials]
+    if new and study.kind != Study.Kind.IMPORTED:
+        raise InputError(
+            f"{study.slug} records its own trials, and has none named {list_names(new, 5)}. Import into a new study."
+        )
+    _check_simulated(report, archive, rows, bool(new), covers_all=trials.keys() <= rows.keys())
+
+    owners = {code: row.pop("participant_id", participant if code in new else None) for code, row in rows.items()}
+    alone = [code for code in new if owners[code] is None]
+    report.note(alone, "Trials that name no participant, each taken as a person of its own until a trials table does")
+    owners |= {code: code for code in alone}
+    sessions = {row["participant_id"]: row for row in archive.tables.get("participants", [])}
+    for code, row in rows.items():
+        session = {column.name: row.pop(column.name) for column in records.SESSION if column.name in row}
+        if owner := owners[code]:
+            sessions[owner] = _stricter(session, sessions.get(owner, {}))
+    people = _people(report, sessions)
+
+    changed, stand_ins = [], []
+    for code in rows.keys() - set(new):
+        trial, owner = trials[code], owners[code]
+        added = _new_columns(trial, rows[code])
+        report.added["values in existing trials"] += len(added)
+        if moved := owner not in (None, trial.participant.code):
+            if study.kind != Study.Kind.IMPORTED or trial.participant.code != code:
+                raise InputError(f"Trial {code} belongs to {trial.participant.code}, but the file gives it to {owner}.")
+            stand_ins.append(trial.participant_id)
+            trial.participant = people[owner]
+        if added or moved:
+            trial.columns |= added
+            changed.append(trial)
+    Trial.objects.bulk_update(changed, ["columns", "participant"], 500)
+    Participant.objects.filter(pk__in=stand_ins, trials=None, answers=None).delete()
+
+    created = [Trial(study=study, participant=people[owners[code]], code=code, columns=rows[code]) for code in new]
+    report.added["trials"] += len(Trial.objects.bulk_create(created, 2000))
+    return trials | {trial.code: trial for trial in created}
+
+
+def _trial_rows(report: Report, stored: dict[str, Trial]) -> dict[str, Row]:
+    """Return the known values of each trial to be imported, by code."""
+    dataset = report.dataset
+    rows = {
+        row.pop("trial_id"): {name: value for name, value in row.items() if not _is_missing(value)}
+        for row in dataset.trials.to_dict("records")
+    }
+    for table in (dataset.cursor, dataset.fixations):
+        rows |= {code: {} for code in table["trial_id"].unique() if code not in rows}
+    if dataset.listed is not None:
+        unlisted = rows.keys() - dataset.listed - stored.keys()
+        sampled = {*dataset.cursor["trial_id"].unique(), *dataset.fixations["trial_id"].unique()}
+        if sampled and sampled <= unlisted:
+            raise InputError(
+                f"No trial of the samples ({list_names(sorted(sampled), 3)}) is in the trials table "
+                f"({list_names(sorted(dataset.listed), 3)}). The ids must be spelled alike."
+            )
+        report.note(unlisted, "Skipped trials that are not in the trials table")
+        rows = {code: row for code, row in rows.items() if code not in unlisted}
+    for code, row in rows.items():
+        if len(name := max(code, row.get("participant_id", ""), key=len)) > MAX_ID_LENGTH:
+            raise InputError(f"The id {name[:40]}… is over {MAX_ID_LENGTH} characters long.")
+    return rows
+
+
+def _is_missing(value: Any) -> bool:
+    return not isinstance(value, str | int | float) or (isinstance(value, float) and math.isnan(value))
+
+
+def _check_simulated(report: Report, archive: Archive, rows: dict[str, Row], adds: bool, covers_all: bool) -> None:
+    """Keep simulated and real trials in separate studies."""
+    study, name = report.study, records.SIMULATED.name
+    marks = {row.pop(name, archive.simulated) for row in rows.values()} or {archive.simulated}
+    if len(marks) > 1 or not marks <= {True, False}:
+        raise InputError(f"{name} must be true for all trials or for none: a study is either simulated or real.")
+    if marks == {True} and not study.simulated:
+        if not (study.kind == Study.Kind.IMPORTED and covers_all):
+            raise InputError(f"These trials are simulated, and {study.slug} is a real study. Import into a new one.")
+        study.simulated = True
+        study.save(update_fields=["simulated"])
+    elif marks == {False} and study.simulated and adds:
+        raise InputError(f"{study.slug} is simulated, and these trials are not marked so. Import into a new study.")
+
+
+def _stricter(session: Row, other: Row) -> Row:
+    """Merge two rows' accounts of one person. If either keeps them out of the analysis, that holds."""
+    return session | {name: value for name, value in other.items() if value not in (None, "", "completed")}
+
+
+def _people(report: Report, sessions: dict[str, Row]) -> dict[str, Participant]:
+    study = report.study
+    people = {person.code: person for person in study.participants.defer("draft")}
+    created, differing = [], []
+    for code, session in sessions.items():
+        given = {column.field or column.name: session.get(column.name) for column in records.PARTICIPANTS.columns}
+        fields = {name: value for name, value in given.items() if value is not None}
+        fields |= {"code": code, "status": str(fields.get("status", Participant.Status.COMPLETED)).lower()}
+        # An imported study has no versions, so the number of the person's original one is kept as a plain value.
+        if (version := fields.pop(records.VERSION.name, None)) is not None:
+            if not (isinstance(version, int | float) and 1 <= version < 10**6):
+                raise InputError(f"Participant {code}: study_version {version!r:.40} is not a version's number.")
+            fields["columns"] = {records.VERSION.name: int(version)}
+        person = Participant(study=study, **fields)
+        if person.status not in Participant.Status.values:
+            raise InputError(f"Participant {code}: session_status is {person.status!r}. {records.STATUS.meaning}")
+        if code not in people:
+            created.append(person)
+        elif session and _standing(people[code]) != _standing(person):
+            differing.append(code)
+    if created and study.kind != Study.Kind.IMPORTED:
+        names = list_names((person.code for person in created), 5)
+        raise InputError(f"{study.slug} recruits its own participants, and has none named {names}.")
+    report.note(differing, "Participants who keep their stored status and exclusion, though the file has another")
+    out = [person.code for person in created if _standing(person) != (Participant.Status.COMPLETED, False)]
+    report.note(out, "Excluded or unfinished participants, whom analyses leave out")
+    report.added["participants"] += len(Participant.objects.bulk_create(created, 2000))
+    return people | {person.code: person for person in created}
+
+
+def _standing(person: Participant) -> tuple[str, bool]:
+    return person.status, bool(person.exclusion_reason)
+
+
+def _new_columns(trial: Trial, row: Row) -> Row:
+    for name, value in row.items():
+        stored = trial.columns.get(name)
+        if stored is not None and stored != value and str(stored) != str(value):
+            raise InputError(
+                f"Trial {trial.code} has {name} = {stored!r:.40}, and the file says {value!r:.40}. "
+                "An import never changes stored data: rename the column, or import into a new study."
+            )
+    return {name: value for name, value in row.items() if trial.columns.get(name) is None}

@@ -1,0 +1,49 @@
+"""`readtrace import`"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from analysis.errors import InputError
+from analysis.readers.settings import CHOICES, HELP, settings_from_text
+from studyapp.management.base import ReadtraceCommand
+
+FILES = {
+    "cursor": ("--cursor", "cursor logs: a tidy table, evtrack, mousetrap, jsPsych, PsychoPy, or see --columns"),
+    "trials": ("--trials", "a table with trial_id, participant_id, and any labels, factors and scores"),
+    "gaze": ("--gaze", "fixations or gaze: a tidy table, Tobii, Gazepoint, EyeLink, Pupil Labs, BIDS or AdSERP"),
+    "areas": ("--aois", "areas of interest: a tidy table, or AdSERP's ad boundaries"),
+}
+
+
+class Command(ReadtraceCommand):
+    help = "Add trials from files to a study, creating the study if need be."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="STUDY", help="the study's short name")
+        for kind, (option, text) in FILES.items():
+            parser.add_argument(option, dest=kind, type=Path, nargs="+", action="extend", metavar="F", help=text)
+        parser.add_argument("--export", type=Path, metavar="F", help="all tables of an export: its folder or zip file")
+        parser.add_argument("--dry-run", action="store_true", help="report what would be added, and store nothing")
+        unknowns = parser.add_argument_group("what a file may not say about itself")
+        for name, text in HELP.items():
+            kind_of_option: dict[str, Any] = (
+                {"action": "store_true"} if name == "detect" else {"choices": CHOICES.get(name)}
+            )
+            unknowns.add_argument(f"--{name.replace('_', '-')}", help=text, **kind_of_option)
+
+    def handle(self, *, slug: str, export: Path | None, dry_run: bool, **options: Any) -> None:
+        from studyapp.exchange.importing import import_files
+        from studyapp.exchange.progress import progress_bar
+
+        files: Any = [(kind, Path(path)) for kind in FILES for path in options[kind] or ()]
+        if not (files or export):
+            raise InputError("Name the files to import with --cursor, --trials, --gaze, --aois or --export.")
+        settings = settings_from_text(options)
+        report = import_files(
+            slug=slug, files=files, export=export, settings=settings, dry_run=dry_run, progress=progress_bar
+        )
+        for line in (*(f"{name}: read as {format}." for name, format in report.dataset.formats), *report.notes):
+            self.say(line)
+        study = f"{'the new study ' * report.created}{slug}{' (simulated)' * report.study.simulated}"
+        self.stdout.write(f"{'Would add' if dry_run else 'Added'} {report.summary} to {study}.")

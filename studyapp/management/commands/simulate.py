@@ -1,0 +1,31 @@
+"""`readtrace simulate`"""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from studyapp.management.base import ReadtraceCommand
+
+
+class Command(ReadtraceCommand):
+    help = "Add a finished reading study of simulated people."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="STUDY", help="a short name that is new, or that of a simulated study")
+        parser.add_argument("--participants", type=int, required=True, metavar="N")
+        parser.add_argument(
+            "--effect",
+            type=float,
+            default=1.0,
+            metavar="E",
+            help="how much interest shapes the cursor; 0 plants nothing",
+        )
+        parser.add_argument("--seed", type=int, default=0, metavar="N")
+
+    def handle(self, *, slug: str, participants: int, effect: float, seed: int, **options: Any) -> None:
+        from studyapp.exchange.progress import progress_bar
+        from studyapp.exchange.simulation import simulate
+
+        study = simulate(slug=slug, participants=participants, effect=effect, seed=seed, progress=progress_bar)
+        self.stdout.write(
+            f"Added {participants:,} simulated participants to {slug}, which now has {study.trials.count():,} trials."
+        )
