@@ -1,4 +1,17 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from studyapp.participation.views import entry, session, staff
 
 app_name = "participation"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("s/<slug:slug>/", entry.enter, name="enter"),
+    path("s/<slug:slug>/resume/", entry.resume, name="resume"),
+    path("s/<slug:slug>/withdraw/", entry.withdraw, name="withdraw"),
+    path("s/<slug:slug>/next-person/", entry.next_person, name="next_person"),
+    path("s/<slug:slug>/end/<slug:name>/", entry.outcome, name="outcome"),
+    path("s/<slug:slug>/session/<slug:code>/", session.step, name="step"),
+    path("s/<slug:slug>/session/<slug:code>/alive/", session.alive, name="alive"),
+    path("s/<slug:slug>/session/<slug:code>/lab/", session.lab, name="lab"),
+    path("running/<slug:slug>/preview/", staff.preview, name="preview"),
+    path("running/trials/<int:pk>/stimulus/", session.stimulus, name="stimulus"),
+]

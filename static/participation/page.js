@@ -1,0 +1,6 @@
+/** Runs on every page of a study. */
+
+import "../capture/queue.js"; // Sends the samples that earlier pages left.
+
+// Back and Forward must ask the server again, which alone knows whose turn it is and which step is current.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

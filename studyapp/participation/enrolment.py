@@ -1,0 +1,127 @@
+"""Starting a session: for a person who consents, for a simulated one, or for a preview."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from analysis.errors import InputError
+from studyapp.models import Participant, Study, StudyVersion
+from studyapp.participation import codes, places
+from studyapp.participation.steps import Route
+from studyapp.studies.definition import definition_of
+from studyapp.studies.designs import cells
+from studyapp.studies.services import preview_definition
+
+PREVIEW_LIFETIME = timedelta(days=1)
+
+
+class NotAdmitted(Exception):
+    """`reason` is not_open, quota_full, already_started, unknown_code or used_code."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Who the link or the lab code says a person is. An open link says nothing."""
+
+    recruitment_id: str = ""
+    recruitment_session: str = ""
+
+
+def new_browser_key() -> str:
+    return secrets.token_hex(32)
+
+
+def check_door(study: Study) -> None:
+    """Raise NotAdmitted if the study takes nobody new."""
+    if study.status != Study.Status.OPEN:
+        raise NotAdmitted("not_open")
+    if places.is_full(study):
+        raise NotAdmitted("quota_full")
+
+
+def earlier_session(study: Study, arrival: Arrival) -> Participant | None:
+    """Return the session of a person who is back and can prove it. An id alone proves nothing: others may know it."""
+    if not arrival.recruitment_id:
+        return None
+    earlier = study.participants.filter(recruitment_id=arrival.recruitment_id).first()
+    if earlier is None:
+        return None
+    if study.recruitment == Study.Recruitment.LAB_CODES:
+        if earlier.finished_at:
+            raise NotAdmitted("used_code")
+        return earlier
+    known = earlier.recruitment_session
+    if known and secrets.compare_digest(known, arrival.recruitment_session):
+        return earlier
+    raise NotAdmitted("already_started")
+
+
+@transaction.atomic
+def admit(*, study: Study, version: StudyVersion, arrival: Arrival, browser_key: str) -> Participant:
+    """Give a place to a person who has consented. The same consent form, sent twice, gives the same session."""
+    study = places.lock_places(study)
+    if repeat := study.participants.filter(browser_key=browser_key).first():
+        return repeat
+    if earlier := earlier_session(study, arrival):
+        return move_to_browser(participant=earlier, browser_key=browser_key)
+    personal_code = codes.new_code()
+    if study.recruitment == Study.Recruitment.LAB_CODES:
+        # The slip in their hand is also how they come back or withdraw.
+        personal_code = arrival.recruitment_id
+        slip = study.lab_codes.filter(code=personal_code)
+        if not slip.filter(used=False).update(used=True):
+            raise NotAdmitted("used_code" if slip.exists() else "unknown_code")
+    check_door(study)
+    return enrol(
+        study=study,
+        version=version,
+        recruitment_id=arrival.recruitment_id,
+        recruitment_session=arrival.recruitment_session,
+        personal_code=personal_code,
+        browser_key=browser_key,
+        in_lab=study.lab_mode,
+    )
+
+
+@transaction.atomic(savepoint=False)
+def enrol(*, study: Study, version: StudyVersion, **fields: Any) -> Participant:
+    """Put a new participant in the emptiest cell, whatever the status and quota. `fields` are Participant's."""
+    cell, turn = places.emptiest_place(places.lock_places(study), definition_of(version))
+    return _begin(study=study, version=version, cell=cell, turn=turn, **fields)
+
+
+def start_preview(*, study: Study, cell_number: str) -> Participant:
+    """Start a session on the draft that holds no place and that no table, list or analysis shows."""
+    definition = preview_definition(study)
+    labels = {str(cell.number): cell.label for cell in cells(definition)}
+    if cell_number not in labels:
+        raise InputError(f"It has cells 1 to {len(labels)}.")
+    study.participants.filter(is_preview=True, last_seen_at__lt=timezone.now() - PREVIEW_LIFETIME).delete()
+    return _begin(
+        study=study,
+        is_preview=True,
+        draft=definition.model_dump(mode="json"),
+        cell=labels[cell_number],
+        in_lab=study.lab_mode,
+    )
+
+
+def move_to_browser(*, participant: Participant, browser_key: str) -> Participant:
+    """Let the session go on in another browser, and no longer in the one before."""
+    participant.browser_key = browser_key
+    participant.save(update_fields=["browser_key"])
+    return participant
+
+
+def _begin(**fields: Any) -> Participant:
+    participant = Participant(**{"code": codes.new_pseudonym(), "seed": secrets.randbits(31)} | fields)
+    participant.step = Route(participant).steps[0].key
+    participant.save()
+    return participant

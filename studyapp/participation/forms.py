@@ -1,0 +1,143 @@
+"""The forms that participants fill in."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from pydantic import Field, TypeAdapter, ValidationError
+
+from studyapp.models.drafts import ItemType
+from studyapp.participation import codes
+from studyapp.studies.definition import Article
+from studyapp.studies.questionnaires import Item, Questionnaire
+from studyapp.studies.schema import Part
+
+MAX_TEXT_CHARACTERS = 5000
+MAX_NUMBER = 1e15  # Whole numbers are exact up to here.
+# Shares of the viewport's width and height: its centre, then near each corner.
+TARGETS = [(0.5, 0.5), (0.1, 0.1), (0.9, 0.9), (0.9, 0.1), (0.1, 0.9)]
+
+
+class PlainForm(forms.Form):
+    """A step with nothing to fill in, and the base of the others. The server does all the checking."""
+
+    use_required_attribute = False
+
+
+class QuestionnaireForm(PlainForm):
+    """Its cleaned data are the values to store, without the questions that were skipped."""
+
+    def __init__(self, *args: Any, questionnaire: Questionnaire, **kwargs: Any) -> None:
+        super().__init__(*args, prefix="q", **kwargs)
+        self.questionnaire = questionnaire
+        for item in questionnaire.items:
+            self.fields[item.key] = _field(item, questionnaire.options(item))
+
+    def questions(self) -> list[tuple[forms.BoundField, Item]]:
+        return [(self[item.key], item) for item in self.questionnaire.items]
+
+    def clean(self) -> dict[str, Any]:
+        return {
+            key: int(value) if isinstance(value, float) and value.is_integer() else value
+            for key, value in self.cleaned_data.items()
+            if value not in forms.Field.empty_values
+        }
+
+
+def _field(item: Item, options: Sequence[str]) -> forms.Field:
+    common: dict[str, Any] = {
+        "label": item.text,
+        "required": item.required,
+        "error_messages": {"required": _("Please answer this question.")},
+    }
+    if item.type == ItemType.TEXT:
+        return forms.CharField(max_length=MAX_TEXT_CHARACTERS, widget=forms.Textarea({"rows": 3}), **common)
+    if item.type == ItemType.NUMBER:
+        # A text box, since a number box sends nothing at all for what it cannot read.
+        return forms.FloatField(
+            min_value=_bound(item.minimum, -MAX_NUMBER),
+            max_value=_bound(item.maximum, MAX_NUMBER),
+            localize=True,
+            widget=forms.TextInput({"inputmode": "decimal", "class": "number"}),
+            **common,
+        )
+    common["choices"] = list(enumerate(options, 1))
+    common["coerce"] = int if item.type == ItemType.LIKERT else lambda number: options[int(number) - 1]
+    if item.type == ItemType.MULTIPLE:
+        return forms.TypedMultipleChoiceField(widget=forms.CheckboxSelectMultiple, **common)
+    return forms.TypedChoiceField(widget=forms.RadioSelect, **common)
+
+
+def _bound(limit: float | None, otherwise: float) -> float:
+    limit = otherwise if limit is None else limit
+    return int(limit) if limit.is_integer() else limit
+
+
+class RankingForm(PlainForm):
+    """Titles go by their starting place, because an article's key may give its condition away."""
+
+    def __init__(self, *args: Any, articles: Sequence[Article], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.articles = articles
+        self.fields["ranking"] = forms.TypedMultipleChoiceField(
+            choices=[(place, article.title) for place, article in enumerate(articles)], coerce=int
+        )
+
+    def clean_ranking(self) -> list[str]:
+        order = self.cleaned_data["ranking"]
+        if sorted(order) != list(range(len(self.articles))):
+            raise forms.ValidationError(_("Please put every title in the list once."))
+        return [self.articles[place].key for place in order]
+
+
+class SearchForm(PlainForm):
+    def __init__(self, *args: Any, results: int, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["result"] = forms.IntegerField(min_value=1, max_value=results)
+
+
+class _Geometry(Part):
+    viewport: tuple[float, float]
+    window: tuple[float, float, float, float]
+    screen: tuple[float, float]
+    pixel_ratio: float
+    pinch: float
+
+
+class _Target(Part):
+    shown_at_ms: float
+    clicked_at_ms: float
+    x: float
+    y: float
+    click_x: float | None = None
+    click_y: float | None = None
+    screen_x: float | None = None
+    screen_y: float | None = None
+    geometry: _Geometry
+
+
+class TargetsForm(PlainForm):
+    targets = forms.CharField(max_length=10_000, widget=forms.HiddenInput)
+    positions = TARGETS
+
+    def clean_targets(self) -> list[dict[str, Any]]:
+        listed = TypeAdapter(Annotated[list[_Target], Field(min_length=len(TARGETS), max_length=len(TARGETS))])
+        try:
+            return [target.model_dump(mode="json") for target in listed.validate_json(self.cleaned_data["targets"])]
+        except ValidationError:
+            raise forms.ValidationError(_("The targets were not recorded. Please go through them again.")) from None
+
+
+class CodeForm(PlainForm):
+    code = forms.CharField(
+        label=_("Your code"),
+        max_length=100,
+        error_messages={"required": _("Please enter your code.")},
+        widget=forms.TextInput({"class": "code", "autocomplete": "off", "spellcheck": "false"}),
+    )
+
+    def clean_code(self) -> str:
+        if code := codes.normalise(self.cleaned_data["code"]):
+            return code
+        raise forms.ValidationError(self.fields["code"].error_messages["required"])

@@ -1,0 +1,1 @@
+"""The pages of participants, and those on which staff follow them."""

@@ -1,0 +1,158 @@
+"""The pages of a session. Every step has the same address, so reload, Back and a second tab land on the current one."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import translation
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from studyapp.capture.services import begin_page_load
+from studyapp.models import Participant, Study, StudyVersion, Trial
+from studyapp.participation import flow, forms, places, quality, recording
+from studyapp.participation.steps import Kind, Route, Step
+from studyapp.participation.views import pages
+from studyapp.studies.access import studies_for
+from studyapp.studies.recruitment import WayOut, way_out
+from studyapp.studies.text import render_prose
+
+Status = Participant.Status
+
+
+def session_page(view: Callable[[HttpRequest, Participant, Route], HttpResponse]) -> pages.View:
+    """Call the view only for the browser that holds the session or, for a preview, for the study's staff."""
+
+    @pages.frameable
+    @wraps(view)
+    def wrapped(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+        participant = flow.with_study(Participant.objects).filter(study__slug=slug, code=code).first()
+        if participant is None or not _holds(request, participant):
+            return _not_here(request, slug)
+        route = Route(participant)
+        with translation.override(route.definition.language):
+            try:
+                return view(request, participant, route)
+            except Participant.DoesNotExist:  # They withdrew in another tab at this moment.
+                return _not_here(request, slug)
+
+    return wrapped
+
+
+def _holds(request: HttpRequest, participant: Participant) -> bool:
+    if participant.is_preview:
+        return studies_for(request.user).filter(pk=participant.study_id).exists()
+    return pages.session_here(request, participant.study) == participant
+
+
+@pages.study_page
+def _not_here(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResponse:
+    return pages.public_page(request, "not_here", study, version, status=404)
+
+
+@require_http_methods(["GET", "POST"])
+@session_page
+def step(request: HttpRequest, participant: Participant, route: Route) -> HttpResponse:
+    places.note_presence(participant)
+    with transaction.atomic():
+        participant = flow.locked(participant)
+        if request.method == "POST":
+            return _submit(request, participant, route)
+        if participant.status != Status.ACTIVE:
+            return _ending(request, participant, route)
+        flow.show_step(participant=participant)
+        current = route.find(participant.step)
+        trial = flow.trial_of(participant, current)
+        tracker = begin_page_load(trial) if trial and current.is_task and not participant.is_preview else None
+    form = _form(participant, route, current, trial)
+    return _step_page(request, participant, route, current, trial, form=form, tracker=tracker)
+
+
+def _submit(request: HttpRequest, participant: Participant, route: Route) -> HttpResponse:
+    if flow.awaits(participant, request.POST.get("step", "")):
+        current = route.find(participant.step)
+        trial = flow.trial_of(participant, current)
+        form = _form(participant, route, current, trial, request.POST)
+        skipped = participant.is_preview and "skip" in request.POST
+        if not skipped and not form.is_valid():
+            return _step_page(request, participant, route, current, trial, form=form, status=422)
+        flow.finish_step(participant=participant, route=route, values=None if skipped else form.cleaned_data)
+    return redirect(request.path)
+
+
+def _form(
+    participant: Participant, route: Route, current: Step, trial: Trial | None, data: QueryDict | None = None
+) -> forms.PlainForm:
+    if current.placement:
+        return forms.QuestionnaireForm(data, questionnaire=current.placement.questionnaire)
+    if current.kind == Kind.RANKING:
+        return forms.RankingForm(data, articles=flow.titles_to_rank(participant, route.definition))
+    if trial and current.kind == Kind.SEARCH:
+        return forms.SearchForm(data, results=len(recording.shown_order(trial)))
+    return forms.TargetsForm(data) if current.kind == Kind.CALIBRATION else forms.PlainForm(data)
+
+
+def _step_page(
+    request: HttpRequest, participant: Participant, route: Route, current: Step, trial: Trial | None, **context: Any
+) -> HttpResponse:
+    context |= {"participant": participant, "step": current, "position": route.position(current)}
+    if trial:
+        context["stimulus"] = stimulus = flow.stimulus_of(trial, route.definition)
+        if current.kind == Kind.SEARCH:
+            context["results"] = [stimulus.results[rank - 1] for rank in recording.shown_order(trial)]
+    if current.kind == Kind.INSTRUCTIONS:
+        context["instructions"] = render_prose(route.definition.instructions)
+    template = f"steps/{current.kind}"
+    return pages.page(request, template, participant.study, route.definition, steps=len(route.steps), **context)
+
+
+def _ending(request: HttpRequest, participant: Participant, route: Route) -> HttpResponse:
+    study = participant.study
+    return pages.page(
+        request,
+        participant.status,
+        study,
+        route.definition,
+        participant=participant,
+        debrief=render_prose(route.definition.debrief),
+        way_out=WayOut("", "")
+        if participant.is_preview
+        else way_out(study, participant.status, participant.recruitment_id),
+        shared_computer=pages.is_shared_computer(study) and not participant.is_preview,
+    )
+
+
+@require_POST
+@session_page
+def alive(request: HttpRequest, participant: Participant, route: Route) -> HttpResponse:
+    """A page says that its participant is at work or, after the end, that its last samples have been sent."""
+    if participant.finished_at:
+        quality.review(Participant.objects.filter(pk=participant.pk))
+    if request.POST.get("page") != str(participant.page_number):
+        return HttpResponse(status=409)
+    places.note_presence(participant)
+    return HttpResponse(status=204)
+
+
+@require_safe
+@session_page
+def lab(request: HttpRequest, participant: Participant, route: Route) -> HttpResponse:
+    return pages.page(request, "lab", participant.study, route.definition, code=participant.code)
+
+
+@require_safe
+@login_required
+@pages.frameable
+def stimulus(request: HttpRequest, pk: int) -> HttpResponse:
+    """A task page as its participant got it, with no script, for replay and heat maps to draw on."""
+    recorded = Trial.objects.filter(study__in=studies_for(request.user), participant__version__isnull=False)
+    trial = get_object_or_404(recorded, pk=pk)
+    if "stimulus_id" not in trial.columns:
+        raise Http404
+    participant = flow.with_study(Participant.objects).get(pk=trial.participant_id)
+    route = Route(participant)
+    with translation.override(route.definition.language):
+        return _step_page(request, participant, route, route.task(trial.columns["order"]), trial, replay=True)

@@ -1,0 +1,24 @@
+"""Erasing a participant at their own wish."""
+
+from django.db import transaction
+
+from studyapp.capture.services import erase_traces
+from studyapp.models import Participant, Withdrawal
+from studyapp.runs.erasure import forget_participant
+
+
+@transaction.atomic
+def withdraw(*, participant: Participant, keep_recruitment_id: bool = False) -> None:
+    """Erase the person's session, answers, traces and rows in stored results. A second call does nothing."""
+    current = Participant.objects.select_for_update().filter(pk=participant.pk).first()
+    if current is None:
+        return
+    if not current.is_preview:
+        forget_participant(current)
+        Withdrawal.objects.create(
+            study_id=current.study_id,
+            recruitment_id=current.recruitment_id if keep_recruitment_id else "",
+            had_completed=current.status == Participant.Status.COMPLETED,
+        )
+    erase_traces(current.trials.all())
+    current.delete()

@@ -1,0 +1,152 @@
+"""Taking a study in tests: by Django's test client, by browser, or up to a given step.
+
+A step is named by its key: entry.about_you, ranking, instructions, task1.pre_panas, task1:article, task1:search, …
+"""
+
+import json
+import re
+from itertools import cycle
+
+from django.test import Client
+from django.urls import reverse
+
+from studyapp.models import Participant
+from studyapp.participation import forms
+from studyapp.participation.steps import Kind, Route
+from studyapp.participation.views.pages import COOKIE, session_url
+
+GEOMETRY = {"viewport": [800, 600], "window": [0, 0, 800, 600], "screen": [800, 600], "pixel_ratio": 1, "pinch": 1}
+
+
+def entry_url(study, query=""):
+    return reverse("participation:enter", args=[study.slug]) + query
+
+
+def hidden_value(response, name):
+    return re.search(f'name="{name}" value="([^"]*)"', response.text)[1]
+
+
+def valid_answers(questionnaire):
+    """Form data that answer every question, pass every attention check and are no straight line."""
+    data = {}
+    for item, point in zip(questionnaire.items, cycle([2, 1]), strict=False):
+        value = questionnaire.right_answer(item) if item.expected else None
+        if item.type == "text":
+            value = value or "Fine."
+        elif item.type == "number":
+            value = value if item.expected else item.minimum or item.maximum or 30
+        elif item.expected and item.type != "likert":
+            value = item.choices.index(value[0] if item.type == "multiple" else value) + 1
+        data[f"q-{item.key}"] = point if value is None else value
+    return data
+
+
+class Visitor:
+    """One person with a browser of their own, which runs no script and so records no cursor."""
+
+    def __init__(self, study, query="", client=None):
+        self.study, self.link, self.client = study, entry_url(study, query), client or Client()
+
+    def consent_form(self):
+        page = self.client.get(self.link)
+        return {name: hidden_value(page, name) for name in ("key", "version")}
+
+    def consent(self, **data):
+        """Agree, and return the reply without following it."""
+        form = self.consent_form()
+        response = self.client.post(self.link, form | data)
+        if person := Participant.objects.filter(browser_key=form["key"]).first():
+            self.follow(person)
+        return response
+
+    def follow(self, participant):
+        self.pk, self.url = participant.pk, reverse("participation:step", args=[self.study.slug, participant.code])
+
+    @property
+    def participant(self):
+        return Participant.objects.get(pk=self.pk)
+
+    def page(self):
+        return self.client.get(self.url)
+
+    def submit(self, **changes):
+        """Open the current step and send valid answers, but for `changes`: item keys, or other fields' names."""
+        self.page()
+        return self.send(**changes)
+
+    def send(self, **changes):
+        participant = self.participant
+        route = Route(participant)
+        step = route.find(participant.step)
+        data = {"step": step.key}
+        if step.placement:
+            data |= valid_answers(step.placement.questionnaire)
+        elif step.kind == Kind.RANKING:
+            data["ranking"] = list(range(len(route.definition.articles)))
+        elif step.kind == Kind.SEARCH:
+            data["result"] = 1
+        elif step.kind == Kind.CALIBRATION:
+            target = {"shown_at_ms": 0, "clicked_at_ms": 900, "x": 400, "y": 300, "geometry": GEOMETRY}
+            data["targets"] = json.dumps([target] * len(forms.TARGETS))
+        data |= {f"q-{name}" if f"q-{name}" in data else name: value for name, value in changes.items()}
+        return self.client.post(self.url, data)
+
+    def go_to(self, key):
+        """Answer until that step is current, without opening it. The key "" is the end."""
+        while self.participant.step != key:
+            assert self.submit().status_code == 302
+        return self
+
+    def finish(self):
+        return self.go_to("")
+
+
+def participant_at(study, key=None, query="", **consent):
+    """A visitor who has consented and, given a step's key, reached it."""
+    visitor = Visitor(study, query)
+    visitor.consent(**consent)
+    return visitor if key is None else visitor.go_to(key)
+
+
+def open_in_browser(page, site, visitor):
+    """Give the visitor's session to a Playwright page, and open its current step."""
+    participant = visitor.participant
+    cookie = {"name": COOKIE, "value": participant.browser_key, "url": site.url + entry_url(visitor.study)}
+    page.context.add_cookies([cookie])
+    page.goto(site.url + session_url(participant))
+
+
+def current_step(page):
+    """The key of the step that a Playwright page or frame shows, or "" on a last page."""
+    field = page.locator("#step [name=step]")
+    return field.get_attribute("value") if field.count() else ""
+
+
+def press(page, button):
+    """Click a button or link, and wait for the page that it leads to."""
+    with page.expect_navigation():
+        button.click()
+
+
+def consent_in_browser(page, site, study, query=""):
+    page.goto(site.url + entry_url(study, query))
+    press(page, page.get_by_role("button", name="I agree"))
+
+
+def answer_in_browser(page):
+    """Do the current step: pick the first and second option in turn, or the first search result."""
+    page.locator(".question").evaluate_all(
+        "(questions) => questions.forEach((each, i) => each.querySelectorAll('.option')[i % 2]?.click())"
+    )
+    press(page, page.locator("#step .actions button, #step [name=result]").first)
+
+
+def take_in_browser(page, site, study, on_task=lambda page: page.mouse.move(300, 300, steps=5), query=""):
+    """Take the whole study, calling `on_task(page)` on each task page, and return the participant."""
+    consent_in_browser(page, site, study, query)
+    while step := current_step(page):
+        if step.endswith((":article", ":search")):
+            on_task(page)
+        answer_in_browser(page)
+    page.locator("#way-out").wait_for()
+    return Participant.objects.get(code=page.url.split("/")[-2])
