@@ -1,0 +1,191 @@
+"""The forms of chart that pages share. They take plain text, and make it safe themselves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from studyapp.dashboards import theme
+from studyapp.dashboards.theme import Figure, Trace, axis, figure, rule, text
+
+LABEL_WIDTH = 26
+_SHAPES = ("circle", "diamond", "square", "triangle-up")
+
+
+def hover(*lines: object) -> str:
+    """Return a tooltip; its first line is bold."""
+    return "<br>".join([f"<b>{text(lines[0])}</b>", *map(text, lines[1:])])
+
+
+def named_axis(names: Sequence[object], *, down: bool = False, lines: int = 2, **settings: Any) -> dict[str, Any]:
+    """Return an axis with a name at 0, 1, 2, …. Unlike Plotly's categories, names that look alike stay apart."""
+    ends = [-0.5, len(names) - 0.5]
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [text(name, LABEL_WIDTH, lines) for name in names],
+        "tickfont": {"color": theme.INK},
+        "range": ends[::-1] if down else ends,
+        "showgrid": False,
+    } | settings
+
+
+def whiskers(values: Any, low: Any, high: Any) -> dict[str, Any]:
+    """Return an `error_x` or `error_y` from the ends of the intervals."""
+    values, low, high = (np.asarray(each, float) for each in (values, low, high))
+    return {"array": high - values, "arrayminus": values - low, "thickness": 1.5, "width": 0}
+
+
+def dots(
+    names: Sequence[object], series: Mapping[str, pd.DataFrame], title: str, *, mark: float | None = None, **x: Any
+) -> Figure:
+    """Return estimates in named rows, with a dotted line at `mark`.
+
+    A series has the columns row, value and hover, and may have low and high, and filled (False is hollow).
+    """
+    traces = []
+    for place, (name, points) in enumerate(series.items()):
+        shade, shape = theme.colour(place), _SHAPES[place % len(_SHAPES)]
+        fill = np.where(points["filled"], shade, theme.CARD) if "filled" in points else shade
+        trace = {
+            "x": points["value"].to_numpy(float),
+            "y": points["row"].to_numpy() + (place - (len(series) - 1) / 2) * 0.6 / len(series),
+            "mode": "markers",
+            "marker": {"color": fill, "symbol": shape, "size": 9, "line": {"color": shade, "width": 1.5}},
+            "hovertext": points["hover"].tolist(),
+            "hoverinfo": "text",
+            "cliponaxis": False,
+            "legendgroup": str(place),
+            "showlegend": False,
+        }
+        if "low" in points:
+            trace["error_x"] = whiskers(points["value"], points["low"], points["high"]) | {"color": shade}
+        # The legend would copy the first point, which may be hollow.
+        key = {"x": [None], "y": [None], "mode": "markers", "name": text(name, 36, 1), "legendgroup": str(place)}
+        traces += [trace, key | {"marker": {"color": shade, "symbol": shape, "size": 9}}]
+    return figure(
+        traces,
+        height=len(names) * _row_height(names, len(series)),
+        showlegend=len(series) > 1,
+        xaxis=axis(title, **x),
+        yaxis=named_axis(names, down=True, showgrid=True),
+        shapes=[] if mark is None else [rule(x=mark)],
+    )
+
+
+def bars(names: Sequence[object], series: Mapping[str, pd.DataFrame], title: str, **x: Any) -> Figure:
+    """Return bars in named rows. A series has the columns row, value and hover, and may have colour and text."""
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": text(name, 36, 1),
+            "x": points["value"].to_numpy(float),
+            "y": points["row"].to_numpy(),
+            "marker": {"color": points["colour"].tolist() if "colour" in points else theme.colour(place)},
+            "text": [text(words) for words in points.get("text", [])],
+            "textposition": "outside",
+            "textfont": {"size": 11, "color": theme.MUTED},
+            "constraintext": "none",
+            "cliponaxis": False,
+            "hovertext": points["hover"].tolist(),
+            "hoverinfo": "text",
+        }
+        for place, (name, points) in enumerate(series.items())
+    ]
+    return figure(
+        traces,
+        height=len(names) * _row_height(names, len(series)),
+        showlegend=len(series) > 1,
+        bargap=0.3,
+        margin={"r": 40},
+        xaxis=axis(title, **x),
+        yaxis=named_axis(names, down=True),
+    )
+
+
+def _row_height(names: Sequence[object], series: int) -> int:
+    wraps = any(len(str(name)) > LABEL_WIDTH for name in names)
+    return max(44 if len(names) < 8 else 32 if wraps else 24, 12 * series + 8)
+
+
+def matrix(
+    values: Any,
+    rows: Sequence[object],
+    columns: Sequence[object],
+    *,
+    title: str,
+    form: str,
+    cells: Any = None,
+    cell_width: int = 14,
+    diverging: bool = False,
+    top: float | None = None,
+) -> Figure:
+    """Return a heat map of `values` (rows by columns), written as the d3 format `form`; `cells` are printed in them.
+
+    Its colours run from 0, or from minus `top` when diverging, to `top`. `title` is the project's own text.
+    """
+    z = np.asarray(values, float).round(4)
+    top = top or float(np.nanmax(np.abs(z), initial=0)) or 1.0
+    trace: Trace = {
+        "type": "heatmap",
+        "z": z,
+        "zmin": -top if diverging else 0,
+        "zmax": top,
+        "colorscale": theme.DIVERGING if diverging else theme.SEQUENTIAL,
+        "colorbar": {
+            "title": {"text": title, "side": "right", "font": {"size": 11, "color": theme.MUTED}},
+            **{"tickformat": form, "tickfont": {"size": 10}, "nticks": 5, "thickness": 10, "outlinewidth": 0},
+            **{"lenmode": "pixels", "len": 150, "y": 1, "yanchor": "top", "ypad": 0},
+        },
+        "xgap": 1,
+        "ygap": 1,
+        "hoverongaps": False,
+        "hovertemplate": f"<b>%{{y}}</b><br>%{{x}}<br>{title}: %{{z:{form}}}<extra></extra>",
+    }
+    if cells is not None:
+        trace |= {"text": cells, "texttemplate": "%{text}", "textfont": {"size": 11}}
+    return figure(
+        [trace],
+        height=max(150, len(rows) * _row_height(rows, 1)),
+        min_width=250 + cell_width * len(columns),
+        xaxis=named_axis(columns, lines=1, side="top", autotickangles=[0, -45, -90]),
+        yaxis=named_axis(rows, down=True),
+    )
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One of several small plots. `title` and `caption` are Plotly text already, made with `theme.text`."""
+
+    title: str
+    traces: Sequence[Trace]
+    x: Mapping[str, Any] = field(default_factory=dict)
+    y: Mapping[str, Any] = field(default_factory=dict)
+    caption: str = ""
+    rules: Iterable[Mapping[str, Any]] = ()  # The arguments of `theme.rule`.
+
+
+def panels(
+    parts: Sequence[Panel], *, width: int, height: int, left: int = 40, top: int = 30, bottom: int = 44, **layout: Any
+) -> Figure:
+    """Return small plots that flow into as many columns of at least `width` pixels as fit.
+
+    `left`, `top` and `bottom` are the room around each for its labels.
+    """
+    traces, notes, shapes = [], [], []
+    for place, part in enumerate(parts):
+        n = str(place + 1) if place else ""
+        traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in part.traces]
+        layout[f"xaxis{n}"] = {"anchor": f"y{n}", "automargin": False, **part.x}
+        layout[f"yaxis{n}"] = {"anchor": f"x{n}", "automargin": False, **part.y}
+        corner = {"xref": f"x{n} domain", "yref": f"y{n} domain", "x": 0, "xanchor": "left", "align": "left"}
+        notes.append(corner | {"text": part.title, "y": 1, "yanchor": "bottom", "yshift": 3, "xshift": -left})
+        if part.caption:
+            small = {"size": 11, "color": theme.MUTED}
+            notes.append(corner | {"text": part.caption, "y": 0, "yanchor": "top", "yshift": -3, "font": small})
+        shapes += [rule(panel=n, **line) for line in part.rules]
+    drawn = figure(traces, height=height, annotations=notes, shapes=shapes, **layout)
+    drawn["fit"]["panels"] = {"count": len(parts), "width": width, "left": left, "top": top, "bottom": bottom}
+    return drawn

@@ -1,0 +1,12 @@
+"""What the dashboard and the report hold, in order."""
+
+from studyapp.dashboards.gestures.analysis import GESTURES
+from studyapp.dashboards.pages import Analysis, Tab
+
+ANALYSES: list[Analysis] = [GESTURES]
+TABS: list[Tab] = []
+
+
+def analysis_of(kind: str) -> Analysis:
+    """Return how runs of that kind are presented."""
+    return next(analysis for analysis in ANALYSES if analysis.kind == kind)

@@ -1,0 +1,104 @@
+"""The one look of every chart: colours, type, and users' text made safe for Plotly.
+
+A figure is Plotly's JSON as plain dictionaries, which are far quicker to build than its validated objects. The tests
+validate them.
+"""
+
+import html
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+TOKENS = dict(re.findall(r"--rt-([\w-]+): ([^;]+);", (settings.ASSETS / "static/css/tokens.css").read_text("utf-8")))
+INK, MUTED, LINE, PAGE, CARD, BRAND = (TOKENS[name] for name in ("ink", "muted", "line", "page", "card", "brand"))
+GREY = "#8b95a1"
+ORANGE = "#d55e00"
+# Okabe and Ito's colours without their yellow, then some of Paul Tol's muted ones.
+PALETTE = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", ORANGE),
+    *("#332288", "#999933", "#882255", "#44aa99", "#555555"),
+)
+_SHADES = ((0, 0.0), (255, 0.45), (0, 0.4))
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x", "star", "hourglass", "bowtie")
+SEQUENTIAL = [[0, "#f4f8fb"], [0.2, "#c5deee"], [0.6, "#4a9ac9"], [1, TOKENS["brand-dark"]]]
+DIVERGING = [[0, "#9c3d00"], [0.25, "#eda566"], [0.5, "#f7f7f7"], [0.75, "#74b2d8"], [1, BRAND]]
+
+_AXIS = {
+    "automargin": True,
+    "fixedrange": True,
+    "gridcolor": "#edf0f3",
+    "linecolor": LINE,
+    "zeroline": False,
+    "tickfont": {"size": 11, "color": MUTED},
+    "title": {"font": {"size": 12, "color": MUTED}, "standoff": 8},
+}
+_LAYOUT = {
+    "font": {"family": TOKENS["sans"], "size": 12, "color": INK},
+    "colorway": PALETTE,
+    "paper_bgcolor": CARD,
+    "plot_bgcolor": CARD,
+    "margin": {"l": 8, "r": 12, "t": 8, "b": 8, "pad": 4},
+    "hovermode": "closest",
+    "dragmode": False,
+    "hoverlabel": {"bgcolor": CARD, "bordercolor": GREY, "font": {"color": INK}, "align": "left"},
+    "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1.02, "yanchor": "bottom", "maxheight": 2000},
+    "annotationdefaults": {"showarrow": False},
+    "xaxis": _AXIS,
+    "yaxis": _AXIS,
+}
+
+
+def colour(number: int) -> str:
+    """Return the colour of a gesture type or a series. Past eleven they come again lighter, then darker.
+
+    No palette tells a hundred things apart, so name or number them too, or pair the colour with `symbol`.
+    """
+    turn, place = divmod(number, len(PALETTE))
+    goal, share = _SHADES[turn % len(_SHADES)]
+    return "#" + bytes(round(part + (goal - part) * share) for part in bytes.fromhex(PALETTE[place][1:])).hex()
+
+
+def symbol(number: int) -> str:
+    """Return a marker shape. No two of the first 110 numbers have the same hue and shape."""
+    return _SYMBOLS[number // len(PALETTE) % len(_SYMBOLS)]
+
+
+def text(value: object, width: int = 60, lines: int = 2) -> str:
+    """Return text that Plotly shows as it is, wrapped and cut to fit. All that a user wrote goes through here."""
+    wrapped = textwrap.wrap(str(value)[: 2 * width * lines], width)
+    if len(wrapped) > lines:
+        wrapped[lines - 1 :] = [wrapped[lines - 1][: width - 1] + "…"]
+    return "<br>".join(html.escape(line, quote=False).replace("%{", "&#37;{") for line in wrapped)
+
+
+def figure(data: Sequence[Trace], *, height: int = 300, min_width: int = 0, **layout: Any) -> Figure:
+    """Return a figure whose plotting area is `height` pixels high; legends and labels get the room they need.
+
+    In a card narrower than `min_width` it scrolls sideways.
+    """
+    return {
+        "data": list(data),
+        "layout": {"template": {"layout": _LAYOUT}, **layout},
+        "fit": {"height": height, "minWidth": min_width},
+    }
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": text(title, 44)}, **settings}
+
+
+def rule(*, x: float | None = None, y: float | None = None, panel: str = "", **line: Any) -> dict[str, Any]:
+    """Return a line across the whole plot, at `x` or at `y`, for `shapes`."""
+    along, across, at = ("y", "x", x) if y is None else ("x", "y", y)
+    return {
+        "type": "line",
+        "line": {"color": GREY, "width": 1, "dash": "dot"} | line,
+        **{f"{across}ref": f"{across}{panel}", f"{across}0": at, f"{across}1": at},
+        **{f"{along}ref": f"{along}{panel} domain", f"{along}0": 0, f"{along}1": 1},
+    }

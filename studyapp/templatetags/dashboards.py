@@ -1,0 +1,26 @@
+"""Template tags of the dashboard's blocks."""
+
+from base64 import b64encode
+from typing import TYPE_CHECKING
+
+from django import template
+
+if TYPE_CHECKING:
+    from studyapp.dashboards.blocks import Exhibit
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def csv_address(context: template.Context, exhibit: "Exhibit") -> str:
+    """Return the address of a block's numbers: on the site, for the very run shown; in the report, the file itself."""
+    from studyapp.dashboards.spreadsheets import csv_parts
+
+    if context.get("offline"):
+        content = "".join(csv_parts(exhibit.numbers, context["study"])).encode()
+        return f"data:text/csv;charset=utf-8;base64,{b64encode(content).decode()}"
+    query = context["request"].GET.copy()
+    query["csv"] = exhibit.key
+    if run := context.get("run"):
+        query["run"] = str(run.pk)
+    return f"?{query.urlencode()}"
