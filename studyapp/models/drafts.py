@@ -3,7 +3,7 @@
 import secrets
 
 from django.contrib.postgres.fields import ArrayField
-from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
 from django.db import models
 
 from studyapp.models.studies import Study
@@ -14,6 +14,7 @@ LINE = 300
 NOTE = 2_000
 PROSE = 50_000
 MAX_TASKS = 100
+LANGUAGE = "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?$"
 
 _WEB_ADDRESS = URLValidator(schemes=["https", "http"])
 
@@ -85,7 +86,12 @@ class Draft(models.Model):
     contact = models.CharField(
         max_length=LINE, blank=True, help_text="Whom participants can ask: a name and an email address."
     )
-    language = models.CharField(max_length=12, default="en", help_text="The language of your texts, such as en or de.")
+    language = models.CharField(
+        max_length=12,
+        default="en",
+        validators=[RegexValidator(LANGUAGE, "Give a language code, such as en, de or pt-BR.")],
+        help_text="The language of your texts, such as en or de.",
+    )
     consent = models.TextField(max_length=PROSE, blank=True, help_text="Shown before anything is recorded.")
     instructions = models.TextField(max_length=PROSE, blank=True, help_text="Shown before the first task.")
     debrief = models.TextField(max_length=PROSE, blank=True, help_text="Shown at the end.")

@@ -9,7 +9,7 @@ from django.urls import reverse
 from pydantic import Field, model_validator
 
 from studyapp.models import StudyVersion
-from studyapp.models.drafts import MAX_TASKS, NAME, Design, Flag, Place, Shuffle, TaskType
+from studyapp.models.drafts import LANGUAGE, MAX_TASKS, NAME, Design, Flag, Place, Shuffle, TaskType
 from studyapp.studies import text
 from studyapp.studies.questionnaires import Placement, Questionnaire
 from studyapp.studies.schema import Identifier, Line, Note, Part, Prose, Text, WebAddress, require_unique
@@ -83,7 +83,7 @@ class Definition(Part):
     kind: Literal["reading", "search"]
     title: Line = Field(min_length=1)
     contact: Line = ""
-    language: str = Field("en", pattern="^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?$")
+    language: str = Field("en", pattern=LANGUAGE)
     consent: Prose = ""
     instructions: Prose = ""
     debrief: Prose = ""

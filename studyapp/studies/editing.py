@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from analysis.errors import InputError
 from studyapp.models import Draft, Study
@@ -22,7 +22,12 @@ def editing(study: Study) -> Iterator[None]:
     """Make a change to the draft, all or nothing. One that breaks a rule or a limit raises InputError."""
     with transaction.atomic():
         lock_draft(study)
-        yield
+        try:
+            yield
+        except IntegrityError:
+            raise InputError(
+                "The draft was changed elsewhere at the same moment. Look at it, then try again."
+            ) from None
         if study.articles.count() > MAX_ARTICLES:
             raise InputError(f"A study holds {MAX_ARTICLES} articles at most.")
         draft = drafts.draft_definition(study)

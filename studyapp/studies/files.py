@@ -41,8 +41,9 @@ def write_study_file(study: Study, definition: Definition) -> bytes:
     lists = {"questionnaires", "articles", "search_tasks"}
     data = definition.model_dump(mode="json", exclude=lists, exclude_none=True)
     data |= definition.model_dump(mode="json", include=lists, exclude_defaults=True)
-    if images := study.images.filter(digest__in={picture.digest for picture in definition.pictures()}):
-        data["images"] = {image.digest: base64.encodebytes(image.data).decode() for image in images.order_by("digest")}
+    if digests := {picture.digest for picture in definition.pictures()}:
+        images = study.images.filter(digest__in=digests).order_by("digest")
+        data["images"] = {image.digest: base64.encodebytes(image.data).decode() for image in images}
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
     return f"# A Readtrace study. Load it under “New study”.\n{text}".encode()
 

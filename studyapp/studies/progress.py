@@ -1,9 +1,11 @@
 """Where each study stands, and what to do next."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from studyapp.models import Participant, Run, Study, StudyVersion
 from studyapp.studies import checks, drafts
@@ -18,13 +20,16 @@ class NextStep:
 
 
 def with_progress(studies: QuerySet[Study]) -> QuerySet[Any]:
-    """Add `completed`, `active`, `excluded`, `published` and `analysed` to each study."""
+    """Add `completed`, `active`, `excluded`, `in_quota`, `published` and `analysed` to each study."""
     real = Q(participants__is_preview=False)
     done = real & Q(participants__status=Participant.Status.COMPLETED)
+    present = Q(participants__last_seen_at__gte=timezone.now() - F("idle_minutes") * timedelta(minutes=1))
+    recruited = Q(participants__version__isnull=False, participants__exclusion_reason="")
     return studies.annotate(
+        in_quota=Count("participants", filter=done & recruited),
         completed=Count("participants", filter=done),
         excluded=Count("participants", filter=done & Q(participants__exclusion_reason__gt="")),
-        active=Count("participants", filter=real & Q(participants__status=Participant.Status.ACTIVE)),
+        active=Count("participants", filter=real & present & Q(participants__status=Participant.Status.ACTIVE)),
         published=Exists(StudyVersion.objects.filter(study=OuterRef("pk"))),
         analysed=Exists(Run.objects.filter(study=OuterRef("pk"), status=Run.Status.FINISHED)),
     )
@@ -57,7 +62,7 @@ def _before_opening(study: Any) -> NextStep:
 
 
 def _while_open(study: Any) -> NextStep:
-    if study.quota and study.completed - study.excluded >= study.quota:
+    if study.quota and study.in_quota >= study.quota:
         return NextStep("The quota is met. Close the study, then analyse it.", "Close it", "studies:overview")
     if study.completed or study.active:
         return NextStep("People are taking part.", "Watch the monitor", "participation:monitor")

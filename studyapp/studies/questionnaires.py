@@ -1,5 +1,6 @@
 """Questionnaires as a definition holds them, and the columns that their answers fill."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -70,7 +71,11 @@ class Questionnaire(Part):
         if item.type == ItemType.TEXT:
             return item.expected
         if item.type == ItemType.NUMBER:
-            return float(item.expected)
+            number = float(item.expected)
+            low, high = (number if bound is None else bound for bound in (item.minimum, item.maximum))
+            if not (low <= number <= high and math.isfinite(number)):
+                raise ValueError("The number cannot be given as an answer.")
+            return number
         if item.type == ItemType.LIKERT:
             points = folded if item.expected.casefold() in folded else [str(n + 1) for n in range(len(options))]
             return points.index(item.expected.casefold()) + 1

@@ -17,7 +17,7 @@ IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 def _storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("It holds a NUL character, which is not text.")
-    return text.replace("\r\n", "\n")
+    return re.sub("\r\n?", "\n", text)
 
 
 def _column_name(text: str) -> str:

@@ -4,7 +4,7 @@ from studyapp.studies.views import content, images, rating, settings, study
 
 app_name = "studies"
 
-_staff_pages = [
+staff_pages = [
     path("", study.overview, name="overview"),
     path("status/", study.change_status, name="status"),
     path("file/", study.download, name="download"),
@@ -31,7 +31,7 @@ _staff_pages = [
 
 urlpatterns = [
     path("admin/new-study/", study.new, name="new"),
-    path("admin/studies/<slug:slug>/", include(_staff_pages)),
+    path("admin/studies/<slug:slug>/", include(staff_pages)),
     path("images/<slug:digest>", images.image, name="image"),
     path("rate/<slug:token>/", rating.rate, name="rate"),
 ]

@@ -1,8 +1,13 @@
 """Studies for tests, with filler for articles and search results."""
 
+import io
 from itertools import product
 
+import PIL.Image
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.forms import BaseFormSet
+from django.urls import reverse
 
 from studyapp.studies import services
 from studyapp.studies.definition import Definition
@@ -82,3 +87,28 @@ def staff_member(name, study=None, role="experimenter"):
     if study:
         study.memberships.create(user=user, role=role)
     return user
+
+
+def image_file(name="photo.png", size=(40, 30), colour="teal", **options):
+    """An upload in the format that its name says. `options` go to Pillow's `save`."""
+    content = io.BytesIO()
+    content.name = name
+    PIL.Image.new("RGB", size, colour).save(content, **options)
+    return SimpleUploadedFile(name, content.getvalue())
+
+
+def form_data(response, **changes):
+    """What a browser would post from the page's form and its rows, after these changes. None clears a field."""
+    rows = response.context.get("rows")
+    forms = [response.context["form"], *([rows.management_form, *rows] if isinstance(rows, BaseFormSet) else [])]
+    data = {field.html_name: field.value() for form in forms for field in form} | changes
+    return {name: value for name, value in data.items() if value is not None and value is not False}
+
+
+def submit(client, url, **changes):
+    """Open a page, change some fields and post its form."""
+    return client.post(url, form_data(client.get(url), **changes))
+
+
+def page_url(name, study, *parts):
+    return reverse(f"studies:{name}", args=[study.slug, *parts])

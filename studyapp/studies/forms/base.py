@@ -47,8 +47,8 @@ def text_box(rows: int, **attrs: str) -> forms.Textarea:
 class LinesField(forms.CharField):
     """A list of texts, typed one to a line."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, widget=text_box(5), **options)
+    def __init__(self, *, rows: int, **options: Any) -> None:
+        super().__init__(required=False, widget=text_box(rows), **options)
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value

@@ -27,7 +27,7 @@ class QuestionnaireForm(Layout, forms.ModelForm):
 
     places = forms.MultipleChoiceField(label="Ask it", choices=Place, widget=forms.CheckboxSelectMultiple)
     anchors = LinesField(
-        label="Rating scale", help_text="The points of its rating questions, one a line, lowest first."
+        rows=5, label="Rating scale", help_text="The points of its rating questions, one a line, lowest first."
     )
 
     class Meta:
@@ -43,10 +43,10 @@ class QuestionnaireForm(Layout, forms.ModelForm):
 
 
 class ItemForm(Layout, forms.ModelForm):
-    folded = {"More": ["expected", "key"]}
+    folded = {"Attention check, and name in the data": ["expected", "key"]}
     shown_when = {name: f"type:{' '.join(types)}" for name, (types, _) in _APPLIES.items()}
 
-    choices = LinesField(help_text="One a line. For a rating, leave it empty to use the questionnaire's scale.")
+    choices = LinesField(rows=3, help_text="One a line. For a rating, leave it empty to use the questionnaire's scale.")
 
     class Meta:
         model = models.Item

@@ -25,7 +25,7 @@ class ArticleForm(PictureForm):
     folded = {
         "Image": ["upload", "alt", "remove_image"],
         "Credit, shown with the article": ["author", "source_url", "licence", "licence_url"],
-        "More": ["condition", "included", "key", "note"],
+        "Pre-rated interest, and more": ["condition", "included", "key", "note"],
     }
     clean_key = _checked_key
 
@@ -84,7 +84,7 @@ class BulkForm(Layout, forms.Form):
 
 
 class SearchTaskForm(Layout, forms.ModelForm):
-    folded = {"More": ["key"]}
+    folded = {"Name in the data": ["key"]}
     clean_key = _checked_key
 
     class Meta:

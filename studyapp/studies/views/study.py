@@ -86,6 +86,7 @@ def _publishing(study: Study) -> dict[str, Any]:
         "plan": f"Primary outcome: {plan.primary_outcome.replace('_', ' ')}; exclusion rules: {len(plan.exclude)}",
     }
     versions = list(study.versions.defer("definition").order_by("-number"))
+    published = definition_of(versions[0]) if versions else None
     return {
         "checklist": [
             {
@@ -101,7 +102,8 @@ def _publishing(study: Study) -> dict[str, Any]:
         "runnable": runnable,
         "recruitment_problem": recruitment_problem(study),
         "versions": versions,
-        "changed": bool(versions) and definition_of(versions[0]) != draft,
+        "changed": published is not None and published != draft,
+        "cells_changed": published is not None and runnable and designs.cells(published) != designs.cells(draft),
     }
 
 

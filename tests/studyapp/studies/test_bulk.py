@@ -1,0 +1,97 @@
+import html
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from analysis.errors import InputError
+from studyapp.studies import services
+from studyapp.studies.bulk import load_articles
+from studyapp.studies.definition import definition_of
+from studyapp.studies.drafts import draft_definition
+from tests.support.studies import image_file, page_url
+
+
+def load(study, name, content):
+    load_articles(study=study, file=SimpleUploadedFile(name, content.encode()), images={})
+    return draft_definition(study).articles
+
+
+def test_wikinews_loads_word_for_word_with_its_credit_and_publishes(empty_study, real_data):
+    content = (real_data / "wikinews" / "articles.json").read_text()
+
+    load(empty_study, "articles.json", content)
+
+    articles = definition_of(services.publish(empty_study)).articles
+    assert len(articles) == 21
+    for article, source in zip(articles, json.loads(content), strict=True):
+        assert [html.unescape(block.html) for block in article.blocks] == source["paragraphs"]
+        for name in ("title", "genre", "author", "source_url", "licence", "licence_url"):
+            assert getattr(article, name) == source[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'title,genre,text\nCafé,Food,"One, two.\nThree."\nTea,food,Four.\n'),
+        (
+            "a.csv",
+            '\ufeffPool\r\n\r\nHeadline;Category;Body\r\nCafé;Food;"One, two.\r\nThree."\r\n;;\r\nTea;FOOD;Four.',
+        ),
+        (
+            "a.JSON",
+            '{"articles": [{"Title": "Café", "genre": "Food", "paragraphs": ["One, two.", "", "Three."]},'
+            ' {"id": 7, "title": "Tea", "genre": "food", "text": "Four.", "author": null}]}',
+        ),
+    ],
+)
+def test_files_as_people_save_them_give_the_same_articles(empty_study, name, content):
+    articles = load(empty_study, name, content)
+
+    assert [(each.title, each.genre, each.body) for each in articles] == [
+        ("Café", "Food", "One, two.\n\nThree."),
+        ("Tea", "Food", "Four."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "title,text\nA,Words\nB,\n", "a.csv, line 3: the text is empty"),
+        ("a.csv", "title,text\nA,Words\nA,More\n", "line 3: there is already an article titled “A”"),
+        ("a.csv", "title,words\nA,Words\n", "no column 'text'"),
+        ("a.csv", "title,text\n", "holds no articles"),
+        ("a.csv", "title,text,condition\nA,Words,dull\n", "line 2: condition"),
+        ("a.csv", "title,text,url\nA,Words,javascript:alert(1)\n", "line 2: source_url: An address starts"),
+        ("a.csv", "title,text,image\nA,Words,cat.png\n", "line 2: the image “cat.png” is not among"),
+        pytest.param("a.csv", "title,text\n" + "A,B\n" * 501, "500 at most", id="too-many"),
+        ("a.json", '[\n{"title": "A",}]', "a.json, line 2: this is not valid JSON"),
+        ("a.json", '{"title": "A"}', "must hold a list"),
+        ("a.json", '[{"title": "A", "paragraphs": [["B"]]}]', "article 1: the body is not text"),
+        ("a.json", '[{"title": "A", "paragraphs": ["\\ud800"]}]', "article 1: the body is not text"),
+        ("a.json", '[{"title": "A\\u0000", "text": "B"}]', "NUL"),
+        pytest.param("a.json", "[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_a_faulty_file_names_its_fault_and_adds_nothing(empty_study, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        load(empty_study, name, content)
+
+    assert not empty_study.articles.exists()
+
+
+def test_images_are_matched_by_file_name(client, empty_study):
+    table = SimpleUploadedFile("a.csv", b"title,text,image,image description\nA,Words,CAT.png,A cat\nB,Words,,\n")
+    images = [image_file("dog.png", (5, 5)), image_file("cat.png", (8, 6))]
+
+    client.post(page_url("articles_upload", empty_study), {"file": table, "images": images})
+
+    first, second = draft_definition(empty_study).articles
+    assert (first.image.width, first.image.alt, second.image) == (8, "A cat", None)
+    assert empty_study.images.count() == 1
+
+
+def test_the_example_spreadsheet_loads(empty_study, settings):
+    example = (settings.ASSETS / "static" / "studies" / "articles.csv").read_text()
+
+    assert [len(article.blocks) for article in load(empty_study, "articles.csv", example)] == [2, 2]

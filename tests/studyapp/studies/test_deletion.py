@@ -1,0 +1,53 @@
+import pandas as pd
+from django.apps import apps
+from django.db import connection, models
+
+from studyapp.capture.services import store_traces
+from studyapp.models import Batch, Study
+from studyapp.studies import services
+from tests.support.studies import open_study, page_url, submit
+
+
+def row_counts():
+    return {model: model.objects.count() for model in apps.get_app_config("studyapp").get_models()}
+
+
+def collect(study, people):
+    trials = {}
+    for number in range(people):
+        person = study.participants.create(code=f"p{number}", version=study.versions.get(), status="completed")
+        trial = trials[f"t{number}"] = person.trials.create(study=study, code=f"t{number}")
+        person.answers.create(trial=trial, questionnaire="interest", item="interest", value=4)
+    store_traces(
+        trials, pd.DataFrame({"trial_id": list(trials), "t_ms": 0.0, "x": 1.0, "y": 2.0, "event": "mousemove"})
+    )
+    study.runs.create(settings={}, versions={}).units.create(stage="extract", parameters={}, key="a")
+
+
+def test_deleting_needs_a_closed_study_and_its_name_and_then_leaves_no_row(client, ada, django_assert_max_num_queries):
+    collect(open_study("kept"), 2)
+    before = row_counts()
+    study = open_study(owner=ada)
+    collect(study, 150)
+    url = page_url("delete", study)
+
+    submit(client, url, slug="news")
+    services.set_status(study=study, status="closed")
+    assert "150 participants" in submit(client, url, slug="yes").text
+    assert Study.objects.count() == 2
+    assert Batch.objects.count() > before[Batch] > 0
+
+    with django_assert_max_num_queries(80):
+        client.post(url, {"slug": "news"})
+
+    connection.check_constraints()
+    assert row_counts() == before
+
+
+def test_every_link_between_the_sites_tables_is_one_that_deletion_handles():
+    own = set(apps.get_app_config("studyapp").get_models())
+    links = [field for model in own for field in model._meta.fields if field.related_model in own]
+
+    # A row behind any other kind of link must be reached by a cascade too.
+    for field in links:
+        assert any(link.model is field.model and link.remote_field.on_delete is models.CASCADE for link in links)

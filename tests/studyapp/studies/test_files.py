@@ -1,0 +1,86 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analysis.errors import InputError
+from studyapp.models import Draft, Study
+from studyapp.studies import files, services
+from studyapp.studies.drafts import draft_definition
+from tests.support.studies import make_definition, page_url, submit
+
+HEAD = "format: 1\nkind: reading\ntitle: News\n"
+BOMB = "a: &a [x, x, x, x, x, x, x, x]\n" + "".join(
+    f"{name}: &{name} [{', '.join(['*' + last] * 8)}]\n" for last, name in zip("abcdefghij", "bcdefghijk", strict=True)
+)
+PICTURE = f"articles:\n- {{key: a, title: A, body: B, image: {{digest: {'a' * 64}, width: 1, height: 1}}}}\n"
+
+
+@pytest.mark.parametrize("preset", ["reading", "search"])
+def test_a_study_comes_back_whole_from_its_file(client, ada, preset):
+    source = services.create_from_preset(preset, "source", owner=ada, completed_code="SECRET")
+    saved = client.get(page_url("download", source)).content
+
+    submit(client, reverse("studies:new"), title="Loaded", start="file", file=SimpleUploadedFile("s.yaml", saved))
+
+    loaded = Study.objects.get(slug="loaded")
+    assert draft_definition(loaded) == draft_definition(source)
+    assert client.get(page_url("download", loaded)).content == saved
+    assert loaded.images.count() == source.images.count()
+    assert b"SECRET" not in saved
+
+
+def test_a_published_version_downloads_as_it_was(client, study):
+    services.publish(study)
+    Draft.objects.update(title="Changed since")
+
+    saved = client.get(page_url("download_version", study, 1)).content
+
+    assert files.read_study_file(saved, "s.yaml")[0].title == "Reading the news online"
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0") | st.sampled_from(" \r\n\t:#-"), max_size=30))
+def test_any_text_survives_the_file(words):
+    definition = make_definition(short=True, articles=[], consent=words)
+
+    assert files.read_study_file(files.write_study_file(Study(pk=1), definition), "s.yaml")[0] == definition
+
+
+def test_a_file_written_by_hand_keeps_words_that_look_like_other_values():
+    item = "{key: q, text: 1984, type: single, required: no, choices: [Yes, No, 007, null]}"
+    content = f"{HEAD}questionnaires:\n- {{key: own, title: Own, places: [exit], items: [{item}]}}\n"
+
+    (item,) = files.read_study_file(content.encode(), "s.yaml")[0].questionnaires[0].items
+
+    assert (item.text, item.required, item.choices) == ("1984", False, ("Yes", "No", "007", "null"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        pytest.param(BOMB, "line 2: a study file cannot use aliases", id="alias-bomb"),
+        pytest.param("[" * 13 + "]" * 13, "nested over 12 deep", id="deep"),
+        pytest.param("[" * 100_000, "nest", id="very-deep"),
+        pytest.param("- x\n" * 200_001, "over 200,000 values", id="wide"),
+        ("", "not a Readtrace study file"),
+        ("format: 2\n", "newer Readtrace"),
+        (HEAD + "title: Again\n", "“title” is given twice"),
+        (HEAD + "consent: [a\n", "s.yaml, line 5"),
+        (HEAD + "consnet: Yes\n", "consnet: Extra inputs"),
+        (HEAD + "task_count: 3\n", "A ranked design has two tasks"),
+        (HEAD + "consent: !!python/object/apply:os.getpid []\n", "consent: Input should be a valid string"),
+        (HEAD + "articles:\n- {key: a, title: A, body: B}\n- {key: b, title: B}\n", "articles › 2 › body"),
+        (HEAD + PICTURE, "is missing or damaged"),
+        (HEAD + PICTURE + f"images:\n  {'a' * 64}: PHN2Zy8+\n", "not one of these kinds of image"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        files.read_study_file(content.encode(), "s.yaml")
+
+
+def test_an_oversized_file_is_refused_unread():
+    with pytest.raises(InputError, match="over 100 MB"):
+        files.read_study_file(bytes(files.MAX_FILE_BYTES + 1), "s.yaml")

@@ -1,0 +1,131 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from analysis.errors import InputError
+from studyapp.models import Draft, Study
+from studyapp.studies import checks, services
+from studyapp.studies.definition import definition_of
+from studyapp.studies.progress import next_step, with_progress
+from studyapp.studies.recruitment import way_out
+from tests.support.studies import draft_study, filler_articles, make_definition, open_study, page_url, submit
+
+SONA = "https://school.sona-systems.example/webstudy_credit.aspx?experiment_id=12&credit_token=ab34&survey_code="
+ORDER = {"key": "own", "title": "Own", "places": ["exit"], "items": [{"key": "order", "text": "?", "type": "number"}]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "page", "cause"),
+    [
+        ({"consent": ""}, "texts", "consent"),
+        ({"contact": ""}, "texts", "contact"),
+        ({"articles": []}, "articles", "Add your articles"),
+        ({"articles": filler_articles()[:3]}, "articles", "“science” has one article"),
+        ({"articles": filler_articles(each=7)}, "articles", "40 titles at most"),
+        ({"articles": [*filler_articles(), filler_articles()[0] | {"key": "x", "genre": ""}]}, "articles", "have none"),
+        ({"design": "assigned", "task_count": 7}, "articles", "Some people read 2"),
+        ({"questionnaires": ["panas"]}, "plan", "does not measure its primary outcome"),
+        ({"questionnaires": ["interest", ORDER]}, "questionnaires", "“order” is used twice"),
+        ({"kind": "search", "task_count": 3}, "search_tasks", "2 of the 3 tasks"),
+    ],
+)
+def test_the_check_says_what_is_missing_and_where(changes, page, cause):
+    first = checks.problems(make_definition(**changes))[0]
+
+    assert first.page == page
+    assert cause in first.message
+
+
+def test_a_short_article_is_pointed_out_but_can_be_published():
+    definition = make_definition(min_words=331)
+
+    assert checks.problems(definition) == []
+    assert [each.message for each in checks.advice(definition)] == ["6 articles are outside 331–600 words."]
+
+
+def test_a_version_keeps_its_content_when_the_draft_changes(study):
+    first = services.publish(study)
+    assert services.publish(study) == first
+    Draft.objects.update(consent="New terms")
+
+    second = services.publish(study)
+
+    assert (first.number, second.number) == (1, 2)
+    assert definition_of(second).consent == "New terms" != definition_of(first).consent
+
+
+def test_an_unfinished_draft_is_neither_published_nor_opened(client, empty_study):
+    response = client.post(page_url("status", empty_study), {"publish": "", "status": "open"}, follow=True)
+
+    assert "Add your articles." in [str(message) for message in response.context["messages"]]
+    client.post(page_url("status", empty_study), {"status": "open"})
+    assert Study.objects.get().status == "draft"
+    assert not empty_study.versions.exists()
+
+
+def test_a_study_is_opened_paused_and_closed(client, study):
+    for status in ("open", "paused", "open", "closed"):
+        client.post(page_url("status", study), {"publish": "", "status": status})
+        assert Study.objects.get().status == status
+    client.post(page_url("status", study), {"status": "draft"})
+    assert (Study.objects.get().status, study.versions.count()) == ("closed", 1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"recruitment": "prolific"}, "completion code"), ({"recruitment": "sona"}, "URL"), ({"simulated": True}, "Copy")],
+)
+def test_a_study_does_not_open_if_people_would_go_unpaid_or_join_simulated_data(db, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        open_study(**settings)
+
+
+def test_an_open_study_keeps_a_way_to_pay_people(client, ada):
+    study = open_study(owner=ada)
+
+    assert "needs the completion code" in submit(client, page_url("recruitment", study), recruitment="prolific").text
+    same = submit(client, page_url("recruitment", study), completed_code="C1", failed_check_code="C1")
+    assert "would count as having finished" in same.text
+    submit(client, page_url("recruitment", study), recruitment="prolific", completed_code="C1", quota=22)
+
+    page = client.get(page_url("recruitment", study)).text
+    assert "/s/news/?PROLIFIC_PID={{%PROLIFIC_PID%}}" in page
+    assert "12 or 24 would" in page
+    assert study.versions.count() == 1
+
+
+def test_each_outcome_has_its_own_way_back_to_prolific():
+    study = Study(recruitment="prolific", completed_code="DONE", no_consent_code="NO&1")
+
+    assert way_out(study, "completed").url == "https://app.prolific.com/submissions/complete?cc=DONE"
+    assert way_out(study, "no_consent").url == "https://app.prolific.com/submissions/complete?cc=NO%261"
+    assert way_out(study, "expired").url == ""
+
+
+def test_only_a_completed_session_earns_sona_credit():
+    study = Study(recruitment="sona", completion_url=SONA + "XXXX")
+
+    assert way_out(study, "completed", "4711").url == SONA + "4711"
+    assert way_out(study, "failed_check", "4711").url == ""
+
+
+def test_the_next_step_follows_a_study_through_its_life(db):
+    def button():
+        return next_step(with_progress(Study.objects.all()).get(), can_edit=True).button
+
+    study = draft_study(contact="", quota=1)
+    assert button() == "Consent and texts"
+    Draft.objects.update(contact="Ada")
+    assert button() == "Preview and open"
+    version = services.publish(study)
+    services.set_status(study=study, status="open")
+    study.participants.create(code="preview", is_preview=True, status="completed")
+    study.participants.create(code="idle", version=version, last_seen_at=timezone.now() - timedelta(minutes=61))
+    assert button() == "Get the link"
+    study.participants.create(code="excluded", version=version, status="completed", exclusion_reason="Asleep")
+    assert button() == "Watch the monitor"
+    study.participants.create(code="kept", version=version, status="completed")
+    assert button() == "Close it"
+    services.set_status(study=study, status="closed")
+    assert button() == "Analyse it"
