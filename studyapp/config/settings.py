@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 
 import dj_database_url
 
-from studyapp.local.home import secret_key, socket_folder
+from studyapp.local.home import home, secret_key, socket_folder
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them at its top.
 _PACKAGE = Path(__file__).parents[1]
@@ -133,6 +133,7 @@ STATICFILES_DIRS = [ASSETS / "static", ("plotly", str(distribution("plotly").loc
 WHITENOISE_USE_FINDERS = True  # Files are served from where they are installed; there is nothing to collect.
 
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [home() / "locale"]  # A lab's own translations of the participants' pages.
 TIME_ZONE = os.environ.get("READTRACE_TIME_ZONE", "UTC")
 
 LOGGING = {

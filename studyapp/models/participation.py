@@ -59,6 +59,11 @@ class Participant(models.Model):
     def __str__(self) -> str:
         return self.code
 
+    @property
+    def minutes(self) -> float | None:
+        """From consent to the end."""
+        return round((self.finished_at - self.started_at).total_seconds() / 60, 1) if self.finished_at else None
+
 
 class StepTiming(models.Model):
     """When a participant first saw a step and when they finished it, by the server's clock."""

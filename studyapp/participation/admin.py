@@ -1,1 +1,135 @@
-"""Admin pages."""
+"""The admin's list of participant sessions, and the page of each. Roles in studies take the place of permissions."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.html import format_html_join
+
+from studyapp.models import Participant, Study
+from studyapp.models.drafts import Flag
+from studyapp.participation import quality, withdrawal
+from studyapp.participation.details import session_details
+from studyapp.participation.forms import ExclusionForm
+from studyapp.participation.steps import step_label
+from studyapp.studies.access import can_edit, studies_for
+
+STUDY = "study__id__exact"
+
+
+def sessions_url(study: Study) -> str:
+    return f"{reverse('admin:studyapp_participant_changelist')}?{STUDY}={study.pk}"
+
+
+class StudyFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        return list(studies_for(request.user).order_by("title").values_list("pk", "title"))
+
+    def has_output(self) -> bool:
+        return True  # Django drops a filter that has one choice, and with it the study that the address names.
+
+
+class QualityFilter(admin.SimpleListFilter):
+    title = parameter_name = "quality"
+    conditions = {
+        "excluded": ~Q(exclusion_reason=""),
+        "flagged": ~Q(flags={}),
+        **{flag: Q(flags__has_key=flag) for flag in Flag.values},
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.replace("_", " ").capitalize()) for name in self.conditions]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Participant]) -> QuerySet[Participant]:
+        return queryset.filter(self.conditions.get(self.value() or "", Q()))
+
+
+@admin.register(Participant)
+class SessionAdmin(admin.ModelAdmin):
+    list_display = ["code", "study", "status", "current_step", "started_at", "minutes", "raised_flags", "excluded"]
+    list_filter = [("study", StudyFilter), "status", QualityFilter]
+    list_select_related = ["study"]
+    search_fields = ["code"]
+    search_help_text = "By participant or, in studies that you run, by recruitment id."
+    ordering = ["-started_at"]
+    actions = None
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Participant]:
+        return Participant.objects.filter(study__in=studies_for(request.user), is_preview=False)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Participant], search_term: str
+    ) -> tuple[QuerySet[Participant], bool]:
+        if not (term := search_term.replace("\0", "").strip()):
+            return queryset, False
+        recruited = Q(recruitment_id__iexact=term, study__in=studies_for(request.user, edit=True))
+        return queryset.filter(Q(code__icontains=term) | recruited), False
+
+    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
+        # Django lets an address filter by any field, which would let an analyst guess recruitment ids and codes.
+        return lookup in (STUDY, "status__exact", QualityFilter.parameter_name)
+
+    @admin.display(description="step")
+    def current_step(self, session: Participant) -> str:
+        return step_label(session.step)
+
+    @admin.display(description="flags")
+    def raised_flags(self, session: Participant) -> str:
+        names = ([flag.replace("_", " ")] for flag in session.flags)
+        return format_html_join(" ", '<span class="rt-badge rt-warn">{}</span>', names)
+
+    @admin.display(ordering="exclusion_reason")
+    def excluded(self, session: Participant) -> str:
+        return session.exclusion_reason
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: Participant | None = None) -> bool:
+        return request.user.is_staff
+
+    def has_add_permission(self, request: HttpRequest, obj: Participant | None = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        studies = studies_for(request.user).exclude(kind=Study.Kind.IMPORTED)
+        named = [study for study in studies if request.GET.get(STUDY) in (None, str(study.pk))]
+        for study in named:
+            quality.catch_up(study)
+        return super().changelist_view(request, {"title": "Sessions"})
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> HttpResponse:
+        if (session := self.get_object(request, object_id)) is None:
+            raise Http404
+        study, edits = session.study, can_edit(request.user, session.study)
+        form = ExclusionForm(request.POST if "exclude" in request.POST else None)
+        if request.method == "POST":
+            if not edits:
+                raise Http404
+            if not form.errors:
+                return self._decide(request, session, form)
+        quality.catch_up(study)
+        session.refresh_from_db()
+        context = self.admin_site.each_context(request) | session_details(session)
+        context |= {"study": study, "title": f"Session {session.code}", "session": session, "form": form}
+        context |= {"edits": edits, "step": step_label(session.step), "sessions_url": sessions_url(study)}
+        return render(request, "participation/staff/session.html", context)
+
+    def _decide(self, request: HttpRequest, session: Participant, form: ExclusionForm) -> HttpResponse:
+        if "erase" in request.POST:
+            withdrawal.withdraw(participant=session, keep_recruitment_id="keep_id" in request.POST)
+            messages.success(request, "The participant's data has been erased.")
+            return redirect(sessions_url(session.study))
+        if form.is_bound:
+            quality.decide_exclusion(participant=session, reason=form.cleaned_data["reason"])
+        elif "include" in request.POST:
+            quality.decide_exclusion(participant=session, reason="")
+        elif "follow_rules" in request.POST:
+            quality.follow_rules(participant=session)
+        return redirect(request.path)

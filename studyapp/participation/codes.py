@@ -4,11 +4,13 @@ import re
 
 from django.utils.crypto import get_random_string
 
+from analysis.errors import InputError
 from studyapp.models import LabCode, Study
 
 # No 0, 1, I, L, O or U, which are misread. Twelve of these make 58 bits.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 LENGTH = 12
+MOST_UNUSED = 2000
 
 
 def new_code() -> str:
@@ -25,4 +27,6 @@ def normalise(typed: str) -> str:
 
 
 def add_lab_codes(*, study: Study, count: int) -> list[LabCode]:
+    if study.lab_codes.filter(used=False).count() + count > MOST_UNUSED:
+        raise InputError(f"A study can have {MOST_UNUSED:,} unused codes at a time.")
     return LabCode.objects.bulk_create(LabCode(study=study, code=new_code()) for _ in range(count))

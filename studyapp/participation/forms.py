@@ -1,4 +1,4 @@
-"""The forms that participants fill in."""
+"""The forms that participants fill in, and two for staff."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -141,3 +141,11 @@ class CodeForm(PlainForm):
         if code := codes.normalise(self.cleaned_data["code"]):
             return code
         raise forms.ValidationError(self.fields["code"].error_messages["required"])
+
+
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(label="Reason for excluding", max_length=500)
+
+
+class LabCodesForm(forms.Form):
+    count = forms.IntegerField(label="How many codes?", min_value=1, max_value=codes.MOST_UNUSED, initial=24)

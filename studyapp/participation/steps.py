@@ -1,5 +1,6 @@
 """The list of steps that a participant goes through. The server alone knows which one is current."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -34,14 +35,14 @@ class Step:
         return f"{task}:{self.kind}" if task else str(self.kind)
 
     @property
-    def label(self) -> str:
-        """Its name for staff."""
-        name = self.placement.name if self.placement else self.kind
-        return f"Task {self.order}: {name}" if self.order else name.capitalize().replace("_", " ")
-
-    @property
     def is_task(self) -> bool:
         return self.kind in (Kind.ARTICLE, Kind.SEARCH)
+
+
+def step_label(key: str) -> str:
+    """Return a step's name for staff: "Task 2: post panas" for task2.post_panas."""
+    spaced = re.sub(r"^task(\d+)", r"task \1", key).replace("_", " ")
+    return re.sub("[.:]", ": ", spaced).capitalize()
 
 
 def steps_of(definition: Definition, *, in_lab: bool) -> list[Step]:

@@ -12,6 +12,9 @@ urlpatterns = [
     path("s/<slug:slug>/session/<slug:code>/", session.step, name="step"),
     path("s/<slug:slug>/session/<slug:code>/alive/", session.alive, name="alive"),
     path("s/<slug:slug>/session/<slug:code>/lab/", session.lab, name="lab"),
-    path("running/<slug:slug>/preview/", staff.preview, name="preview"),
-    path("running/trials/<int:pk>/stimulus/", session.stimulus, name="stimulus"),
+    path("admin/studies/<slug:slug>/preview/", staff.preview, name="preview"),
+    path("admin/studies/<slug:slug>/monitor/", staff.live_monitor, name="monitor"),
+    path("admin/studies/<slug:slug>/payments/", staff.payment_table, name="payments"),
+    path("admin/studies/<slug:slug>/codes/", staff.lab_codes, name="codes"),
+    path("admin/trials/<int:pk>/stimulus/", session.stimulus, name="stimulus"),
 ]

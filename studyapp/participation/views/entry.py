@@ -12,7 +12,7 @@ from studyapp.participation import enrolment, throttle, withdrawal
 from studyapp.participation.enrolment import Arrival, NotAdmitted
 from studyapp.participation.forms import CodeForm
 from studyapp.participation.views import pages
-from studyapp.participation.views.pages import public_page, study_page
+from studyapp.participation.views.pages import public_page, published_page
 from studyapp.studies.definition import definition_of
 from studyapp.studies.recruitment import ID_PARAMETERS, way_out
 from studyapp.studies.text import render_prose
@@ -24,7 +24,7 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @form_page
-@study_page
+@published_page
 def enter(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResponse:
     """Ask for consent. Nothing is stored until it is given."""
     if "decline" in request.POST:
@@ -116,7 +116,7 @@ def _consent_page(
 
 
 @form_page
-@study_page
+@published_page
 def resume(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResponse:
     """Go on, in any browser, by personal code."""
     form = CodeForm(request.POST or None)
@@ -131,7 +131,7 @@ def _resume(request: HttpRequest, participant: Participant) -> HttpResponse:
 
 
 @form_page
-@study_page
+@published_page
 def withdraw(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResponse:
     """Erase the session whose code is given. A session's own link to this page fills the code in."""
     here = pages.session_here(request, study)
@@ -159,14 +159,14 @@ def _unknown_code() -> str:
 
 
 @require_POST
-@study_page
+@published_page
 def next_person(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResponse:
     """Clear this browser for someone else. The session that it held can still go on by its code."""
     return pages.forget_session(redirect("participation:enter", study.slug), study)
 
 
 @require_safe
-@study_page
+@published_page
 def outcome(request: HttpRequest, study: Study, version: StudyVersion, name: str) -> HttpResponse:
     if name not in PUBLIC_OUTCOMES:
         raise Http404

@@ -27,7 +27,7 @@ def frameable(view: View) -> View:
     return xframe_options_sameorigin(csp_replace({"frame-ancestors": ["'self'"]})(never_cache(view)))
 
 
-def study_page(view: View) -> View:
+def published_page(view: View) -> View:
     """Call the view with a published study and its current version, in that version's language."""
 
     @frameable

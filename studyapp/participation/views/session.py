@@ -48,7 +48,7 @@ def _holds(request: HttpRequest, participant: Participant) -> bool:
     return pages.session_here(request, participant.study) == participant
 
 
-@pages.study_page
+@pages.published_page
 def _not_here(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResponse:
     return pages.public_page(request, "not_here", study, version, status=404)
 

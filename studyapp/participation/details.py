@@ -1,0 +1,72 @@
+"""One session as staff read it."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from studyapp.capture.selectors import CaptureSummary, capture_summaries
+from studyapp.models import Answer, Participant, Trial
+from studyapp.models.drafts import Flag, ItemType
+from studyapp.participation.steps import Route, step_label
+from studyapp.studies.definition import Definition
+from studyapp.studies.questionnaires import Placement
+
+
+@dataclass(frozen=True)
+class TrialDetails:
+    trial: Trial
+    title: str
+    columns: list[tuple[str, Any]]
+    capture: CaptureSummary
+
+
+@dataclass(frozen=True)
+class AnswerRow:
+    question: str
+    answer: str
+    passes: bool | None  # None when the question is no attention check.
+
+
+def session_details(participant: Participant) -> dict[str, Any]:
+    """Return all that the session page shows. An imported participant has no definition, so bare names serve."""
+    definition = Route(participant).definition if participant.version_id else None
+    titles = {each.key: getattr(each, "title", None) or each.query for each in definition.stimuli} if definition else {}
+    trials = list(participant.trials.order_by("code"))
+    captured = capture_summaries(trials)
+    return {
+        "flags": [(flag.label, participant.flags.get(flag.value, [])) for flag in Flag] if definition else [],
+        "trials": [
+            TrialDetails(trial, titles.get(trial.columns.get("stimulus_id"), ""), _columns(trial), captured[trial.pk])
+            for trial in trials
+        ],
+        "questionnaires": _questionnaires(participant, definition),
+        "ranking": [titles[key] for key in participant.ranking if key in titles],
+        "timings": [(step_label(timing.step), timing) for timing in participant.timings.order_by("shown_at")],
+    }
+
+
+def _columns(trial: Trial) -> list[tuple[str, Any]]:
+    return [
+        (name, f"{value:g}" if isinstance(value, float) else value) for name, value in sorted(trial.columns.items())
+    ]
+
+
+def _questionnaires(participant: Participant, definition: Definition | None) -> list[tuple[str, list[AnswerRow]]]:
+    placements = {placement.name: placement for placement in definition.placements()} if definition else {}
+    answers = participant.answers.select_related("trial").order_by("pk")
+    return [
+        (f"{trial.code}: {name}" if trial else name, [_row(answer, placements.get(name)) for answer in group])
+        for (trial, name), group in groupby(answers, lambda answer: (answer.trial, answer.questionnaire))
+    ]
+
+
+def _row(answer: Answer, placement: Placement | None) -> AnswerRow:
+    value = answer.value
+    shown = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+    if placement is None:
+        return AnswerRow(answer.item, shown, None)
+    questionnaire = placement.questionnaire
+    item = next(item for item in questionnaire.items if item.key == answer.item)
+    if item.type == ItemType.LIKERT:
+        shown = f"{value} · {questionnaire.options(item)[value - 1]}"
+    return AnswerRow(item.text, shown, questionnaire.passes(item, value) if item.expected else None)

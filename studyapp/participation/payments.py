@@ -1,0 +1,49 @@
+"""The table by which participants are paid or credited."""
+
+from dataclasses import astuple, dataclass, fields
+
+from django.utils import timezone
+
+from studyapp.models import Participant, Study
+from studyapp.participation.places import sessions_of
+from studyapp.studies.recruitment import way_out
+
+
+@dataclass(frozen=True)
+class Payment:
+    recruitment_id: str
+    participant_id: str = ""
+    outcome: str = ""
+    return_code: str = ""
+    started_at: str = ""
+    minutes: float | None = None
+    excluded: str = ""  # From the analysis, which need not affect payment.
+
+
+def payments(study: Study) -> list[Payment]:
+    """Return a row for each session, oldest first, then one for each who withdrew and asked to stay listed."""
+    codes = {outcome: way_out(study, outcome).code for outcome in Study.Outcome.values}
+    rows = [
+        Payment(
+            recruitment_id=session.recruitment_id,
+            participant_id=session.code,
+            outcome=session.status,
+            return_code=codes.get(session.status, ""),
+            started_at=timezone.localtime(session.started_at).isoformat(" ", "seconds"),
+            minutes=session.minutes,
+            excluded=session.exclusion_reason,
+        )
+        for session in sessions_of(study).defer("ranking", "columns", "flags", "cell").order_by("started_at", "pk")
+    ]
+    for left in study.withdrawals.exclude(recruitment_id="").order_by("pk"):
+        outcome = Participant.Status.COMPLETED.value if left.had_completed else Study.Outcome.WITHDRAWN.value
+        rows.append(Payment(left.recruitment_id, outcome=outcome, return_code=codes[outcome], excluded="Withdrew."))
+    return rows
+
+
+def payments_csv(rows: list[Payment]) -> str:
+    import pandas as pd
+
+    from analysis.readers.spreadsheets import csv_text
+
+    return csv_text(pd.DataFrame(map(astuple, rows), columns=[field.name for field in fields(Payment)]))
