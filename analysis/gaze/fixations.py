@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+COLUMNS = ["t_ms", "x", "y", "duration_ms"]
 # A 22-inch monitor seen from 65 cm, the usual set-up of a screen-based tracker.
 USUAL_DIAGONAL_DEGREES = 47.0
 
@@ -25,6 +26,7 @@ class FixationParams:
     min_duration_ms: float = 60.0
     # The eye rests most of the time, so the median speed is noise. The threshold stays this many times above it.
     noise_factor: float = 3.0
+    max_velocity_deg_s: float = 90.0  # But no higher, so that a steady sweep never passes as noise.
 
 
 def usual_px_per_degree(screen: tuple[float, float]) -> float:
@@ -51,16 +53,12 @@ def detect_fixations(gaze: pd.DataFrame, px_per_degree: float, params: FixationP
     seen = ~np.isnan(xy[:, 0])
     t_ms, xy = t_ms[seen], xy[seen]
     if len(t_ms) < 2:
-        return pd.DataFrame(columns=["t_ms", "x", "y", "duration_ms"], dtype=float)
+        return pd.DataFrame(columns=COLUMNS, dtype=float)
     # Lost samples are left out, so a short loss is just a longer step, and a blink starts a new stretch.
     stretch = np.cumsum(np.diff(t_ms, prepend=t_ms[0]) > params.max_gap_ms + step_ms)
-    speed = _speed_px_s(t_ms, xy, stretch, step_ms, params) / px_per_degree
-    noise = np.median(speed[np.isfinite(speed)]) if np.isfinite(speed).any() else 0.0
-    # The cap keeps a steady sweep, such as following a moving target, from passing as noise.
-    threshold = np.clip(params.noise_factor * noise, params.velocity_deg_s, 3 * params.velocity_deg_s)
-    slow = np.flatnonzero(speed < threshold)
+    slow = _slow_samples(t_ms, xy / px_per_degree, stretch, step_ms, params)
     if not len(slow):
-        return pd.DataFrame(columns=["t_ms", "x", "y", "duration_ms"], dtype=float)
+        return pd.DataFrame(columns=COLUMNS, dtype=float)
     t_ms, xy, stretch = t_ms[slow], xy[slow], stretch[slow]
 
     first = np.flatnonzero((np.diff(slow, prepend=-2) > 1) | (np.diff(stretch, prepend=-1) > 0))
@@ -102,17 +100,21 @@ def _in_order(gaze: pd.DataFrame) -> tuple[Floats, Floats]:
     return t_ms, xy
 
 
-def _speed_px_s(t_ms: Floats, xy: Floats, stretch: NDArray[np.intp], step_ms: float, params: FixationParams) -> Floats:
-    """Return each sample's speed across the window, after a median of three; infinite for a lone sample."""
+def _slow_samples(
+    t_ms: Floats, xy_deg: Floats, stretch: NDArray[np.intp], step_ms: float, params: FixationParams
+) -> NDArray[np.intp]:
+    """Return the samples under the threshold, after a median of three. A sample alone in its stretch is not slow."""
     at = np.arange(len(t_ms))
     first, last = np.searchsorted(stretch, stretch, "left"), np.searchsorted(stretch, stretch, "right") - 1
-    xy = np.median([xy[np.maximum(at - 1, first)], xy, xy[np.minimum(at + 1, last)]], axis=0)
+    xy_deg = np.median([xy_deg[np.maximum(at - 1, first)], xy_deg, xy_deg[np.minimum(at + 1, last)]], axis=0)
     steps = round(min(max(params.window_ms / step_ms, 1), len(t_ms)))
     before, after = np.maximum(at - (steps + 1) // 2, first), np.minimum(at + steps // 2, last)
     after = np.where(after == before, np.minimum(at + 1, last), after)
     span_s = (t_ms[after] - t_ms[before]) / 1000
-    distance = np.hypot(*(xy[after] - xy[before]).T)
-    return np.divide(distance, span_s, out=np.full(len(t_ms), np.inf), where=span_s > 1e-9)
+    timed = np.flatnonzero(span_s > 1e-9)
+    speed = np.hypot(*(xy_deg[after] - xy_deg[before])[timed].T) / span_s[timed]
+    above_noise = params.noise_factor * np.median(speed) if len(speed) else 0
+    return timed[speed < np.clip(above_noise, params.velocity_deg_s, params.max_velocity_deg_s)]
 
 
 def _means(xy: Floats, first: NDArray[np.intp]) -> Floats:

@@ -39,7 +39,7 @@ def is_plainly_text(text: str) -> bool:
 
 def guard_value(text: str, *, among_text: bool) -> str:
     """Return text for a column whose kind the reader works out, as a cell that is not trimmed or read as a number."""
-    if among_text and text == guard(text).strip().lstrip("'") and text not in ("NA", "#N/A"):
+    if among_text and text[:1].isalnum() and text == text.rstrip() and text != "NA":
         return text
     return f"'{text}" if _CHANGES.fullmatch(text) else text
 

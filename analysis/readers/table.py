@@ -133,7 +133,7 @@ class Table:
         if not missing.all() and (missing | truth | matches(cells, r"(?i)^\s*false\s*$")).all():
             return pd.Series(truth, dtype="boolean").mask(missing)
         # Codes such as 007, and digits beyond a float's precision, are names rather than amounts.
-        if not matches(cells, r"^\s*(0\d+|\d{16,})\s*$").any():
+        if not (missing.all() or matches(cells, r"^\s*(0\d+|\d{16,})\s*$").any()):
             try:
                 values = self.numbers(name)
             except InputError as error:

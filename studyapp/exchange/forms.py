@@ -86,3 +86,4 @@ class NameForm(forms.ModelForm):
     class Meta:
         model = Study
         fields = ["title", "slug"]
+        labels = {"title": "Title of the new study"}

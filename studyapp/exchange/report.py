@@ -24,4 +24,5 @@ class Report:
 
     @property
     def summary(self) -> str:
-        return ", ".join(f"{count:,} {what}" for what, count in self.added.items() if count) or "nothing new"
+        counts = [f"{n:,} {what.removesuffix('s') if n == 1 else what}" for what, n in self.added.items() if n]
+        return ", ".join(counts) or "nothing new"

@@ -40,7 +40,7 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
     for code in rows.keys() - set(new):
         trial, owner = trials[code], owners[code]
         added = _new_columns(trial, rows[code])
-        report.added["values in existing trials"] += len(added)
+        report.added["further trial values"] += len(added)
         if moved := owner not in (None, trial.participant.code):
             if study.kind != Study.Kind.IMPORTED or trial.participant.code != code:
                 raise InputError(f"Trial {code} belongs to {trial.participant.code}, but the file gives it to {owner}.")

@@ -18,13 +18,15 @@ WINDOWS = (
     ((1920, 950), (1920, 1080)),
 )
 COLUMN_PX = 656
-TITLE_TOP_PX = 150
+SCROLL_BAR_PX = 15
+TITLE_TOP_PX = 125.5
 TITLE_RULE_PX = 23.4  # From the title's last line to the line under it.
 TITLE_GAP_PX = 22.4
 PARAGRAPH_GAP_PX = 24
-BUTTON = (230, 48)
-BUTTON_GAP_PX = 115  # From the last paragraph, past the credit.
-FOOT_PX = 130
+BUTTON = (260, 50.7)
+BUTTON_GAP_PX = 98  # From the last paragraph, past the credit.
+FOOT_PX = 97
+CLICK_GAP_PX = 70  # How far under the end of the text a simulated reader clicks.
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class Type:
         return len(textwrap.wrap(text, self.letters)) * self.line_px
 
 
-TITLE = Type(38, 44.16)
-TEXT = Type(80, 33)
+TITLE = Type(39, 44.16)
+TEXT = Type(82, 33)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class SimulatedPage:
 def lay_out(article: Article, window: int) -> SimulatedPage:
     """Return the article in one of WINDOWS."""
     (width, height), screen = WINDOWS[window]
-    left = (width - COLUMN_PX) / 2
+    left = (width - SCROLL_BAR_PX - COLUMN_PX) / 2
     title_px = TITLE.height(article.title) + TITLE_RULE_PX
     boxes = [("title", TITLE_TOP_PX, COLUMN_PX, title_px)]
     top = y = TITLE_TOP_PX + title_px + TITLE_GAP_PX
@@ -66,8 +68,8 @@ def lay_out(article: Article, window: int) -> SimulatedPage:
     boxes += [("body", top, COLUMN_PX, bottom - top), *paragraphs, ("done", bottom + BUTTON_GAP_PX, *BUTTON)]
     layout = {
         "viewport": [width, height],
-        "content": [width, height],
-        "page": [width, round(bottom + BUTTON_GAP_PX + BUTTON[1] + FOOT_PX)],
+        "content": [width - SCROLL_BAR_PX, height],
+        "page": [width - SCROLL_BAR_PX, round(bottom + BUTTON_GAP_PX + BUTTON[1] + FOOT_PX)],
         "screen": list(screen),
         "window": [0, 0, *screen],
         "origin": [0, screen[1] - height],
@@ -81,6 +83,7 @@ def lay_out(article: Article, window: int) -> SimulatedPage:
         ],
     }
     words = len(article.body.split())
+    bottom += BUTTON_GAP_PX + BUTTON[1] / 2 - CLICK_GAP_PX
     return SimulatedPage(
         Page(article.key, words, left, left + COLUMN_PX, top, bottom, TEXT.line_px, width, height), layout
     )

@@ -74,7 +74,7 @@ def preview(request: HttpRequest, study: Study | None = None, *, token: UUID) ->
         context["problem"] = str(error)
     shown = [field for field in form if field.name in context["asked"] or field.data or field.errors]
     context |= {"shown": shown, "others": [field for field in form if field not in shown]}
-    return _show(request, "preview", study, "Check the import", names=names, token=token, start=start, **context)
+    return _show(request, "preview", study, "Check the import", names=names, token=token, **context)
 
 
 @admin.site.admin_view

@@ -1,0 +1,175 @@
+"""Each format on a file small enough to work out by hand."""
+
+import gzip
+import json
+from datetime import datetime
+
+import pytest
+
+from analysis.errors import InputError
+from analysis.readers import MissingSettings, Settings, read_areas, read_cursor, read_fixations, read_recordings
+from analysis.readers.dataset import read_dataset
+from tests.support import exchange as samples
+from tests.support.exchange import rows, write
+
+SCREEN = (1000, 800)
+
+
+def test_evtrack_is_split_at_spaces_and_timed_from_its_first_event(tmp_path):
+    cursor = read_cursor(write(tmp_path, "20240101.csv", samples.EVTRACK))
+
+    assert rows(cursor) == [["20240101", 0, 0, 0, "load"], ["20240101", 250, 30, 40, "mousemove"]]
+
+
+def test_mousetrap_moves_its_origin_when_the_screen_is_known(tmp_path):
+    path = write(tmp_path, "log.csv", samples.MOUSETRAP)
+
+    assert rows(read_cursor(path))[1] == ["1-1", 10, -10, 290, "mousemove"]
+    assert rows(read_cursor(path, screen=SCREEN))[1] == ["1-1", 10, 490, 690, "mousemove"]
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("[0, -1", "not a whole list"), ("[0]", "is not as long as")])
+def test_a_trace_that_was_cut_short_is_refused(cell, cause, tmp_path):
+    with pytest.raises(InputError, match=f"line 2: xpos_a.*{cause}"):
+        read_cursor(write(tmp_path, "log.csv", samples.MOUSETRAP.replace("[0, -10]", cell)))
+
+
+@pytest.mark.parametrize(("unit", "x", "y"), [("height", 900, 200), ("norm", 750, 300), ("px", 500.5, 399.75)])
+def test_psychopy_units_become_pixels_from_the_top_left(unit, x, y, tmp_path):
+    cursor = read_cursor(write(tmp_path, "run.csv", samples.PSYCHOPY), position_unit=unit, screen=SCREEN)
+
+    assert rows(cursor) == [
+        ["s1-1", 0, 500, 400, "mousemove"],
+        ["s1-1", 500, x, y, "mousemove"],
+        ["s1-1", 500, x, y, "click"],
+    ]
+
+
+def test_jspsych_gives_clicks_and_areas_under_the_given_participant(tmp_path):
+    dataset = read_dataset([("cursor", write(tmp_path, "data.csv", samples.JSPSYCH))], Settings(participant="ann"))
+
+    assert rows(dataset.cursor) == [["ann-1", 7, 5, 6, "click"]]
+    assert rows(dataset.areas) == [["ann-1", "#a", 1, 2, 3, 4]]
+    assert dataset.notes == ["data.csv: Skipped 1 rows without a trace."]
+
+
+def test_named_columns_are_converted_and_trials_told_apart_by_person(tmp_path):
+    path = write(tmp_path, "own.csv", "who,n,clock,u,v,what\na,1,1.5,0.25,0.25,M\nb,1,2,0.5,1,D\n")
+    columns = {"participant_id": "who", "trial_id": "n", "time": "clock", "x": "u", "y": "v", "event": "what"}
+    units = {"time_unit": "s", "position_unit": "fraction", "origin": "bottom-left", "screen": SCREEN}
+
+    cursor = read_cursor(path, columns=columns, events={"M": "mousemove", "D": "click"}, **units)
+
+    assert rows(cursor) == [["a-1", 1500, 250, 600, "mousemove"], ["b-1", 2000, 500, 0, "click"]]
+    with pytest.raises(MissingSettings, match="It has: m, d. Give events"):
+        read_cursor(path, columns=columns, **units)
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "content", "given", "asked"),
+    [
+        (read_cursor, "a.csv", samples.PSYCHOPY, {}, ("position_unit", "screen")),
+        (read_cursor, "a.csv", "t,x,y\n0,1,2\n", {}, ("columns",)),
+        (read_cursor, "a.csv", "t,x,y\n0,1,2\n", {"columns": {"time": "t"}}, ("time_unit", "position_unit", "origin")),
+        (read_cursor, "p001-b1-t1.csv", "timestamp,xpos,ypos,event\n0,1,2,click\n", {}, ("screen", "window")),
+        (read_fixations, "a.csv", samples.GAZEPOINT, {}, ("screen",)),
+        (read_fixations, "a.csv", samples.PUPIL_GAZE, {}, ("screen",)),
+        (read_fixations, "a.csv", "trial_id,t_ms,x,y\na,0,1,2\n", {}, ("screen",)),
+        (read_fixations, "a.tsv", samples.pro_lab("Recording timestamp", step=200), {}, ("time_unit",)),
+    ],
+    ids=["psychopy", "any table", "its units", "adserp", "gazepoint", "pupil labs", "tidy samples", "pro lab"],
+)
+def test_what_a_file_leaves_open_is_asked_for_by_name(read, name, content, given, asked, tmp_path):
+    with pytest.raises(MissingSettings) as raised:
+        read(write(tmp_path, name, content), **given)
+
+    assert raised.value.names == asked
+
+
+@pytest.mark.parametrize(
+    ("column", "step"),
+    [("Recording timestamp [μs]", 20_000), ("Recording timestamp", 20_000), ("Recording timestamp", 20)],
+)
+def test_pro_lab_gives_each_recording_by_itself_in_milliseconds(column, step, tmp_path):
+    ann, bo = read_recordings(write(tmp_path, "export.tsv", samples.pro_lab(column, step)))
+
+    assert [(ann.name, ann.participant), (bo.name, bo.participant)] == [("Ann-R1", "Ann"), ("Bo-R1", "Bo")]
+    assert rows(bo.gaze) == [[20 * n, 300.5, 200] for n in range(12)]
+    assert rows(bo.fixations) == [[0, 301, 199, 240]]
+    assert rows(bo.cursor) == [[220, 40, 50, "mousemove"], [240, 40, 50, "click"]]
+
+
+def test_a_clock_that_starts_again_begins_a_new_recording(tmp_path):
+    text = samples.pro_lab(step=200_000, people=("Ann", "Ann"))
+
+    assert [len(recording.gaze) for recording in read_recordings(write(tmp_path, "export.tsv", text))] == [12, 12]
+
+
+def test_gazepoint_takes_a_fixation_from_its_last_valid_row(tmp_path):
+    (recording,) = read_recordings(write(tmp_path, "User 1_all_gaze.csv", samples.GAZEPOINT), screen=SCREEN)
+
+    assert recording.name == "User 1"
+    assert rows(recording.fixations) == [[0, 520, 200, 200]]
+    assert rows(recording.gaze) == [[100, 500, 200], [200, 540, 200], [300, None, None]]
+    assert rows(recording.cursor.query("event == 'click'")) == [[200, 100, 160, "click"]]
+    assert recording.starts == (datetime(2024, 3, 1, 10, 0, 0, 500_000),)
+
+
+def test_eyelink_averages_the_eyes_and_takes_the_fixations_of_the_better_one(tmp_path):
+    path = write(tmp_path, "s1.asc", samples.EYELINK.replace("\n", "\r\n"))
+
+    (recording,) = read_recordings(path)
+
+    assert rows(recording.gaze) == [[100, 11, 22], [104, 13, 25], [108, None, None]]
+    assert (rows(recording.fixations), recording.screen) == ([[100, 12.5, 24.5, 8]], (800, 600))
+    assert rows(read_fixations(path, eye="left")) == [["s1-1", 100, 10, 20, 4]]
+
+
+def test_eyelink_positions_that_are_not_on_the_screen_are_refused(tmp_path):
+    with pytest.raises(InputError, match="line 4: positions are HREF"):
+        read_recordings(write(tmp_path, "s1.asc", samples.EYELINK.replace("GAZE", "HREF")))
+
+
+def test_pupil_labs_files_of_one_surface_are_one_recording_with_y_flipped(tmp_path):
+    folder = tmp_path / "monday/000/exports/000/surfaces"
+    gaze = write(folder, "gaze_positions_on_surface_Page.csv", samples.PUPIL_GAZE)
+    fixations = write(folder, "fixations_on_surface_Page.csv", samples.PUPIL_FIXATIONS)
+
+    dataset = read_dataset([("gaze", fixations), ("gaze", gaze)], Settings(screen=SCREEN))
+
+    assert rows(dataset.fixations) == [["monday-000-Page", 100_500, 250, 200, 200]]
+    assert dataset.trials["gaze_lost_share"].tolist() == [0.5]
+
+
+def test_bids_inherits_its_description_and_follows_its_origin(tmp_path):
+    display = {"ScreenResolution": [800, 600], "ScreenOrigin": ["bottom", "left"]}
+    path = write(tmp_path, "sub-01/beh/sub-01_task-a_physio.tsv.gz", gzip.compress(samples.BIDS.encode()))
+    with pytest.raises(InputError, match="needs sub-01_task-a_physio.json"):
+        read_recordings(path)
+    write(tmp_path, "dataset_description.json", "{}")
+    write(tmp_path, "task-a_physio.json", samples.BIDS_SIDECAR)
+    write(tmp_path, "task-a_events.json", json.dumps({"StimulusPresentation": display}))
+
+    (recording,) = read_recordings(path)
+
+    assert (recording.participant, rows(recording.gaze)) == ("01", [[0, 100, 550], [100, 110, 530], [200, None, None]])
+
+
+def test_adserp_gaze_is_put_on_the_clock_of_its_cursor_log(tmp_path):
+    log = write(tmp_path, "mouse/p001-b1-t1.csv", "timestamp,xpos,ypos,event\n1700000000000,200,100,mousemove\n")
+    fixations = write(tmp_path, "fixations/p001-b1-t1.csv", samples.ADSERP_FIXATIONS)
+
+    dataset = read_dataset([("gaze", fixations), ("cursor", log)], Settings(screen=(100, 100), window=(200, 200)))
+
+    assert rows(dataset.cursor) == [["p001-b1-t1", 0, 100, 50, "mousemove"]]
+    assert dataset.fixations["t_ms"].tolist() == [20, 200]
+    assert rows(read_areas(write(tmp_path, "p001-b1-t1.json", samples.ADSERP_AREAS)))[0][1:] == ["dd_top_1", 1, 2, 3, 4]
+
+
+def test_a_trial_may_be_in_two_files_only_if_they_agree(tmp_path):
+    first, copy = write(tmp_path, "a.csv", samples.CURSOR), write(tmp_path, "b.csv", samples.CURSOR + "new,0,1,2,\n")
+    other = write(tmp_path, "c.csv", samples.CURSOR.replace("1500", "1501"))
+
+    assert len(read_dataset([("cursor", first), ("cursor", copy)], Settings()).cursor) == 4
+    with pytest.raises(InputError, match="a.csv and c.csv hold different cursor rows for trial NA"):
+        read_dataset([("cursor", first), ("cursor", other)], Settings())

@@ -1,0 +1,118 @@
+import gzip
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analysis.errors import InputError
+from analysis.readers import read_cursor, read_trials
+from analysis.readers.spreadsheets import csv_text, guard_value, is_plainly_text
+from analysis.readers.tables import parse_table
+from tests.support.exchange import CURSOR, CURSOR_ROWS, FIXATIONS, SHEET, rows, workbook, write
+
+HEADER, *LINES = CURSOR.splitlines(keepends=True)
+SEMICOLONS = CURSOR.replace(",", ";").replace(".", ",")
+SAVED_AS = {
+    "clean": CURSOR,
+    "tabs": CURSOR.replace(",", "\t"),
+    "semicolons and decimal commas": SEMICOLONS,
+    "points that group digits": SEMICOLONS.replace("1200", "1.200").replace("1500", "1.500"),
+    "commas that group digits": CURSOR.replace("1200.5", '"1,200.5"').replace("1500", '"1,500"'),
+    "spaces that group digits": SEMICOLONS.replace("1200", "1\u00a0200").replace("-3", "−3"),
+    "windows": "\ufeff" + CURSOR.replace("\n", "\r\n"),
+    "old mac": CURSOR.replace("\n", "\r"),
+    "title rows": 'sep=,\nResults, "final\n,,,,\n\n' + CURSOR,
+    "other case": CURSOR.replace(HEADER, "Trial ID,T_MS,X,Y,Event\n").replace("click", "Click"),
+    "empty rows": HEADER + "\n" + ",,,,\n".join(LINES) + "  \n\n",
+    "spaces after commas": CURSOR.replace(",", ", ").replace("click", '"click"'),
+    "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CURSOR.splitlines()),
+    "ragged ends": HEADER + LINES[0].replace(",mousemove", "") + LINES[1].replace("\n", ",,\n") + LINES[2].strip(),
+    "two files joined": HEADER + LINES[0] + "\ufeff" + HEADER + LINES[1] + LINES[2],
+    "gzip": gzip.compress(CURSOR.encode()),
+    "xlsx": workbook([["Notes", "none"]], SHEET),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(way, tmp_path):
+    assert rows(read_cursor(write(tmp_path, "cursor.csv", SAVED_AS[way]))) == CURSOR_ROWS
+
+
+def zip_of_zeros():
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(2**24 + 1))
+    return saved.getvalue()
+
+
+REFUSED = {
+    "a word": (CURSOR.replace("1200.5", "far"), r"cursor.csv, line 3: x 'far' is not a number"),
+    "below a title and a gap": ("Title\n" + HEADER + "\na,,1,2,\n", r"line 4: t_ms is empty"),
+    "below a cell of two lines": (HEADER + '"a\nb",0,1,2,\nc,soon,1,2,\n', r"line 4: t_ms 'soon' is not a number"),
+    "no id": (CURSOR.replace("NA", ""), r"line 4: trial_id is empty"),
+    "infinity": (CURSOR.replace("1200.5", "inf"), r"line 3: x 'inf' is too large"),
+    "doubtful mark": ("trial_id;t_ms;x;y\na;1.500;2;3\n", r"line 2: t_ms '1.500' could hold a decimal mark or grouped"),
+    "two marks": ("trial_id;t_ms;x;y\na;0,5;2;3\na;1,5;2;3\na;2.5;2;3\n", r"line 4: t_ms '2.5' does not fit"),
+    "unquoted decimal comma": (CURSOR.replace("10.5", "10,5"), r"line 2: 6 cells, but the header has 5"),
+    "open quotation": (CURSOR.replace("click", '"click'), r"line 3: a quotation mark is not closed"),
+    "another encoding": (CURSOR.replace("NA", "né").encode("latin-1"), r"line 4: this is not UTF-8"),
+    "a column twice": ("trial_id,t_ms,x,y,x\na,0,1,2,3\n", r"two different columns named 'x'"),
+    "a missing column": ("trial_id,t_ms,x\na,0,1\n", r"lacks y. Its columns are: trial_id, t_ms, x"),
+    "fixations": (FIXATIONS, r"like fixations"),
+    "nothing": ("", r"cursor.csv is empty"),
+    "cut-off gzip": (gzip.compress(CURSOR.encode())[:-9], r"damaged gzip"),
+    "gzip bomb": (gzip.compress(bytes(2**24 + 1)), r"more than the limit of 16 MB"),
+    "zip bomb": (zip_of_zeros(), r"more than the limit of 16 MB"),
+    "two sheets": (workbook(SHEET, SHEET), r"on several sheets"),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_fault_is_named_with_its_file_and_line(fault, tmp_path):
+    content, message = REFUSED[fault]
+    with pytest.raises(InputError, match=message):
+        read_cursor(write(tmp_path, "cursor.csv", content))
+
+
+def test_each_trial_column_gets_the_kind_of_its_values(tmp_path):
+    text = (
+        "trial_id;participant_id;n;score;ok;code;word;query_id\n1;007;4;1,5;TRUE;007;none;12\n2;NA;5;NA;false;8;NA;13\n"
+    )
+
+    assert rows(read_trials(write(tmp_path, "trials.csv", text))) == [
+        ["1", "007", 4, 1.5, True, "007", "none", "12"],
+        ["2", "NA", 5, None, False, "8", None, "13"],
+    ]
+
+
+def test_a_trial_listed_twice_must_agree_with_itself(tmp_path):
+    text = "trial_id,participant_id,n\na,p,1\na,p,1\n"
+
+    assert len(read_trials(write(tmp_path, "trials.csv", text))) == 1
+    with pytest.raises(InputError, match="line 4: trial_id 'a' is listed twice"):
+        read_trials(write(tmp_path, "trials.csv", text + "a,p,2\n"))
+
+
+def test_text_runs_no_formula_and_numbers_stay_numbers():
+    table = pd.DataFrame({"=name": ["=1+1", "a;@b", None], "x": [-2.5, 1671197300605.0, None], "n": [-1, 2, 3]})
+
+    assert csv_text(table) == "'=name,x,n\n'=1+1,-2.5,-1\n\"a;@b\",1671197300605,2\n,,3\n"
+
+
+TEXTS = st.text("'=+-@ \t\r\n\",;.01e5NAé表", min_size=1) | st.sampled_from(["NA", "true", "nan", "-", "1e3", "#N/A"])
+
+
+@given(st.lists(TEXTS, min_size=1, max_size=4), st.floats(-1e20, 1e20))
+@settings(derandomize=True, deadline=None, max_examples=80)
+def test_any_text_and_number_read_back_as_written(texts, number):
+    among_text = any(map(is_plainly_text, texts))
+    written = pd.DataFrame({"n": number, "any": [guard_value(text, among_text=among_text) for text in texts]})
+
+    table = parse_table(csv_text(written.assign(text=texts), guarded=["any"]).encode(), "t.csv", [("n", "any")])
+
+    assert not any(cell[0] in "=+-@\t\r" for name in ("any", "text") for cell in table.column(name).to_pylist())
+    assert table.values("any").tolist() == texts
+    assert table.text("text", exact=True).tolist() == texts
+    assert table.numbers("n")[0] == number

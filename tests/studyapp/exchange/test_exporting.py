@@ -1,0 +1,144 @@
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+from django.core.management import call_command
+
+from analysis.errors import InputError
+from studyapp.capture.selectors import areas_table, cursor_table, layouts
+from studyapp.capture.wire import Layout
+from studyapp.exchange import exporting, records
+from studyapp.exchange.exporting import write_export, zip_export
+from studyapp.exchange.importing import import_files
+from studyapp.exchange.simulation import simulate
+from studyapp.models import Answer, GazeTarget, StepTiming
+from studyapp.trials.fixations import fixations_table, store_fixations
+from studyapp.trials.tables import analysable_trials, collected_trials, trials_table
+from tests.support.exchange import rows, write
+
+pytestmark = pytest.mark.django_db
+
+HOSTILE = ["=1+1", 'say "hi", then\r\nleave ', "'=2", "-3", "@x;=4", "<b>表 é</b>", " NA", "007", "true", "\tcmd"]
+
+
+@pytest.fixture
+def study(monkeypatch):
+    """Two analysable people, one excluded, one unfinished and a preview, with hostile text wherever it can be."""
+    monkeypatch.setattr(exporting, "TRIALS_AT_ONCE", 3)
+    monkeypatch.setattr(exporting, "ROWS_AT_ONCE", 100)
+    study = simulate(slug="news", participants=5)
+    first, _, excluded, unfinished, preview = people = list(study.participants.order_by("code"))
+    excluded.exclusion_reason, unfinished.status, preview.is_preview = "=asleep,\nall along", "active", True
+    first.code, first.recruitment_id, first.personal_code = "=007", "SECRET-ID", "SECRET-CODE"
+    for person in people:
+        person.save()
+    for trial, text in zip(study.trials.order_by("code"), HOSTILE, strict=True):
+        trial.columns |= {"+remark": text, "digits": "12", "gain": -0.1 * trial.pk, "done": trial.pk % 2 == 0}
+        trial.save()
+    for number, value in enumerate([*HOSTILE, -2.5, 7, ["a", "=b"], ""]):
+        first.answers.create(questionnaire="exit", item=f"q{number}", value=value)
+    trial = first.trials.earliest("code")
+    trial.code = "-1"
+    trial.save()
+    trial.gaze_targets.create(number=1, shown_at_ms=1.7e12, clicked_at_ms=1.7e12 + 0.5, x=1, y=2, geometry={"a": [1]})
+    store_fixations({"-1": trial}, cursor_table([trial]).dropna().head(3).assign(duration_ms=1 / 3))
+    return study
+
+
+def everything(study):
+    trials = collected_trials(study)
+    people = study.participants.filter(is_preview=False).order_by("code")
+    answers = Answer.objects.filter(participant__in=people).order_by("pk")
+    return {
+        "tables": [rows(table(trials)) for table in (trials_table, cursor_table, areas_table, fixations_table)],
+        "layouts": [layouts(trial) for trial in trials],
+        "people": list(people.values("code", "status", "exclusion_reason", "cell", "ranking", "flags", "started_at")),
+        "answers": list(answers.values("participant__code", "trial__code", "item", "value", "scale", "score")),
+        "timings": list(StepTiming.objects.filter(participant__in=people).order_by("pk").values("step", "shown_at")),
+        "targets": list(GazeTarget.objects.filter(trial__in=trials).values("clicked_at_ms", "click_x", "geometry")),
+        "simulated": study.simulated,
+    }
+
+
+def table(folder, name):
+    with (folder / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_an_export_imports_again_without_loss_and_exports_the_same(study, tmp_path):
+    archive = write(tmp_path, "news.zip", b"".join(zip_export(study)))
+
+    copy = import_files(slug="copy", export=archive).study
+
+    assert everything(copy) == everything(study)
+    assert import_files(slug="copy", export=archive).summary == "nothing new"
+    assert import_files(slug="news", export=archive).summary == "nothing new"
+    with zipfile.ZipFile(archive) as first:
+        for path in write_export(study=copy, folder=tmp_path / "again")[2:]:
+            assert path.read_bytes() == first.read(path.name), path.name
+
+
+def test_the_trials_table_alone_keeps_excluded_and_unfinished_people_out(study, tmp_path):
+    call_command("export", "news", str(tmp_path), stdout=io.StringIO())
+
+    copy = import_files(slug="copy", files=[(kind, tmp_path / f"{kind}.csv") for kind in ("cursor", "trials")]).study
+
+    assert set(analysable_trials(copy).values_list("participant__code", flat=True)) == {"=007", "sim00002"}
+    assert (copy.trials.count(), copy.simulated) == (8, True)
+    assert {row["study_version"] for row in table(tmp_path, "trials.csv")} == {"1"}
+
+
+def test_an_export_is_safe_to_open_and_share_and_explains_every_column(study, tmp_path):
+    paths = write_export(study=study, folder=tmp_path)
+
+    codebook = {(row["table"], row["column"]): row["meaning"] for row in table(tmp_path, "codebook.csv")}
+    for path in paths[2:]:
+        text = path.read_text(encoding="utf-8")
+        header, *lines = csv.reader(io.StringIO(text))
+        assert "SECRET" not in text
+        assert "sim00005" not in text  # The preview.
+        assert all(codebook[path.stem, name] for name in header)
+        for cell in {cell for line in [header, *lines] for cell in line if cell.startswith(tuple("=+-@\t"))}:
+            assert float(cell) <= 0
+    assert codebook["answers", "pre_panas.interested"].lower().startswith("interested (1 = very slightly")
+
+
+def test_no_stored_field_is_missing_from_the_export():
+    for described in (records.ANSWERS, records.TIMINGS, records.TARGETS):
+        stored = {field.attname for field in described.model._meta.fields} - {"id"}
+        assert stored <= {column.name for column in described.columns}
+    assert set(Layout.model_fields) <= {column.name for column in records.LAYOUT_COLUMNS}
+
+
+def test_an_export_replaces_only_an_earlier_one_of_its_study(tmp_path):
+    study = import_files(
+        slug="lab", files=[("trials", write(tmp_path, "trials.csv", "trial_id,participant_id\na,b"))]
+    ).study
+    for _ in range(2):
+        write_export(study=study, folder=tmp_path / "out")
+
+    with pytest.raises(InputError, match=r"already has trials\.csv"):
+        write_export(study=study, folder=tmp_path)
+
+    assert (tmp_path / "trials.csv").read_text() == "trial_id,participant_id\na,b"
+    assert table(tmp_path / "out", "cursor.csv") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("export.json", json.dumps({"format": 2}), "needs a newer Readtrace"),
+        ("timings.csv", "participant_id,step,shown_at,finished_at\nb,s,soon,\n", "line 2: shown_at 'soon'"),
+        ("timings.csv", "participant_id,step,shown_at,finished_at\nc,s,2024-01-01T00:00Z,\n", "names 'c'"),
+        ("timings.csv", "participant_id,step,shown_at,finished_at\nb,s,,\n", "cannot be stored"),
+    ],
+)
+def test_a_changed_export_is_refused_with_the_cause(tmp_path, name, content, message):
+    study = import_files(slug="lab", files=[("trials", write(tmp_path, "t.csv", "trial_id,participant_id\na,b"))]).study
+    write_export(study=study, folder=tmp_path / "out")
+    write(tmp_path / "out", name, content)
+
+    with pytest.raises(InputError, match=message):
+        import_files(slug="copy", export=tmp_path / "out")

@@ -1,0 +1,122 @@
+import io
+import os
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from studyapp.exchange import forms
+from studyapp.exchange.uploads import keep_upload
+from studyapp.models import Study
+from tests.support.exchange import BIDS, BIDS_SIDECAR, CURSOR, TRIALS
+from tests.support.studies import staff_member
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def study():
+    return Study.objects.create(slug="lab", title="Lab", kind="imported")
+
+
+@pytest.fixture
+def experimenter(client, study):
+    client.force_login(user := staff_member("eve", study))
+    return user
+
+
+def upload(client, url="/admin/studies/lab/import/", **fields):
+    def file(name, content):
+        return SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
+
+    return client.post(url, {field: [file(*each) for each in files.items()] for field, files in fields.items()})
+
+
+def test_nothing_is_stored_until_the_preview_is_confirmed(client, study, experimenter):
+    preview = upload(client, cursor={"c.csv": CURSOR}, trials={"t.csv": TRIALS.replace("yes", "<b>yes")}).url
+
+    page = client.get(preview).text
+    assert "1 participant, 2 trials, 3 cursor rows" in page
+    assert "&lt;b&gt;yes" in page
+    assert not study.trials.exists()
+
+    assert client.post(preview, {"import": ""}).url == study.get_absolute_url()
+    assert study.trials.count() == 2
+    assert client.get(preview).status_code == 302  # The files are gone.
+
+
+def test_a_fault_is_shown_with_its_file_and_line(client, experimenter):
+    preview = upload(client, cursor={"c.csv": CURSOR.replace("1500", "deep")}).url
+
+    assert "c.csv, line 4: y &#x27;deep&#x27; is not a number" in client.post(preview, {"import": ""}).text
+
+
+def test_describing_files_are_found_beside_their_data(client, experimenter):
+    preview = upload(client, gaze={"sub-1_physio.tsv": BIDS, "sub-1_physio.json": BIDS_SIDECAR}).url
+
+    assert [field.name for field in client.get(preview).context["shown"]] == ["origin"]
+    assert "read as BIDS" in client.post(preview, {"origin": "top-left", "screen": "800x600"}).text
+
+
+def test_a_new_study_belongs_to_its_uploader_and_cannot_take_a_used_name(client, study):
+    client.force_login(user := staff_member("new"))
+    preview = upload(client, reverse("exchange:new"), cursor={"c.csv": CURSOR}).url
+
+    assert "already exists" in client.post(preview, {"import": "", "title": "Mine", "slug": "lab"}).text
+    client.post(preview, {"import": "", "title": "Mine", "slug": "mine"})
+
+    assert not study.trials.exists()
+    assert user.memberships.get(role="experimenter").study.trials.count() == 2
+    assert Study.objects.count() == 2
+
+
+def test_a_downloaded_export_can_be_uploaded_as_a_new_study(client, study, experimenter):
+    client.post(upload(client, cursor={"c.csv": CURSOR}).url, {"import": ""})
+
+    download = client.get(reverse("exchange:export", args=["lab"]))
+
+    content = b"".join(download.streaming_content)
+    assert zipfile.ZipFile(io.BytesIO(content)).read("cursor.csv").decode() == CURSOR
+    preview = upload(client, reverse("exchange:new"), export={"lab.zip": content}).url
+    assert "2 trials, 3 cursor rows" in client.get(preview).text
+
+
+@pytest.mark.parametrize(
+    ("role", "statuses"), [(None, (302, 302, 302)), ("", (404,) * 3), ("analyst", (200, 404, 404))]
+)
+def test_analysts_may_only_export_and_strangers_nothing(client, study, experimenter, role, statuses):
+    preview = upload(client, cursor={"c.csv": CURSOR}).url
+    client.logout()
+    if role is not None:
+        client.force_login(staff_member("other", study if role else None, role))
+
+    pages = [client.get(reverse(f"exchange:{name}", args=["lab"])) for name in ("export", "import")]
+
+    assert tuple(page.status_code for page in [*pages, client.post(preview, {"import": ""})]) == statuses
+    assert not study.trials.exists()
+
+
+def test_one_persons_upload_cannot_be_imported_by_another(client, study, experimenter):
+    preview = upload(client, cursor={"c.csv": CURSOR}).url
+    client.force_login(staff_member("colleague", study))
+
+    client.post(preview, {"import": ""})
+
+    assert not study.trials.exists()
+
+
+def test_an_empty_or_oversized_upload_is_refused(client, experimenter, monkeypatch):
+    monkeypatch.setattr(forms, "MAX_UPLOAD_BYTES", 10)
+
+    assert "Choose at least one file" in upload(client).text
+    assert "over 1 GB" in upload(client, cursor={"c.csv": CURSOR}).text
+
+
+def test_files_left_for_a_day_are_deleted():
+    old, recent = (keep_upload(user_id=1, files={"cursor": []}) for _ in range(2))
+    os.utime(old.folder, (0, 0))
+
+    keep_upload(user_id=2, files={})
+
+    assert (old.folder.exists(), recent.folder.exists()) == (False, True)
