@@ -1,25 +1,13 @@
-"""Scores to set beside the cursor's: simpler explanations, and the harder test on new stimuli."""
+"""Simpler explanations of the target, to set beside the cursor."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from analysis.prediction.intervals import Bootstrap, Estimate
-from analysis.prediction.procedure import Design, Task
-from analysis.prediction.resampling import crossed_splits
+from analysis.prediction.procedure import Task
 from analysis.prediction.ridge import Split
 from analysis.stats.study import Floats, Ints, Study
-
-NAMES = {
-    "cursor": "Cursor",
-    "time": "Reading time alone",
-    "order": "Task order alone",
-    "stimulus": "Stimulus alone",
-    "stimuli_held_out": "Cursor, with stimuli held out too",
-    "within": "Cursor, among one person's own trials",
-}
-MIN_STIMULI_TO_HOLD_OUT = 4
 
 
 def baseline_scores(study: Study, task: Task, splits: Sequence[Split]) -> dict[str, Floats]:
@@ -36,15 +24,6 @@ def baseline_scores(study: Study, task: Task, splits: Sequence[Split]) -> dict[s
     if (stimuli := repeated_stimuli(study)) is not None:
         scores["stimulus"] = _stimulus_scores(task.y, stimuli, splits)
     return scores
-
-
-def stimuli_held_out(study: Study, design: Design, bootstrap: Bootstrap, rng: np.random.Generator) -> Estimate | None:
-    """Estimate the cursor's skill on participants and stimuli that are both new."""
-    stimuli = repeated_stimuli(study)
-    if stimuli is None or stimuli.max() + 1 < MIN_STIMULI_TO_HOLD_OUT:
-        return None
-    scores, _ = bootstrap.task.ridge(design).held_out(crossed_splits(study.people, stimuli, rng))
-    return bootstrap.skill(scores[:, 0], stimuli)
 
 
 def repeated_stimuli(study: Study) -> Ints | None:

@@ -58,17 +58,14 @@ class Bootstrap:
         weights = bootstrap_weights(np.arange(len(skills)), SAMPLES, np.random.default_rng(self.seed))
         return self._bounded(skills.mean(), skills @ weights / len(skills), rows.sum())
 
-    def gain(self, estimate: Estimate, baseline: Estimate) -> Estimate:
-        """Estimate by how much one skill exceeds another."""
-        return self._estimate(estimate.value - baseline.value, estimate.samples - baseline.samples)
-
-    def _estimate(self, value: float, samples: Floats) -> Estimate:
+    def interval(self, value: float, samples: Floats) -> Estimate:
+        """Return the value with the stretched percentile interval of its samples."""
         low, high = value + self.widening * (np.nanquantile(samples, [0.025, 0.975]) - value)
         return Estimate(value, min(low, value), max(high, value), samples)
 
     def _bounded(self, value: float, samples: Floats, n: int) -> Estimate:
         """A perfect score resamples to itself, so the interval of an AUC is at least Wilson's for n trials."""
-        estimate = self._estimate(value, samples)
+        estimate = self.interval(value, samples)
         low, high = estimate.low, estimate.high
         if self.task.binary:
             least = binomtest(round(value * n), n).proportion_ci(method="wilson")

@@ -79,7 +79,9 @@ class Task:
 class PermutationTest:
     """The skill of the whole procedure when the labels are shuffled."""
 
-    observed: float
+    scores: Floats
+    """Held out, on the real labels."""
+    better_than_chance: bool
     null: Floats
     p_value: float
     smallest_p: float
@@ -87,18 +89,25 @@ class PermutationTest:
     widening: float
     """How much more the skill varies when the predictor is refitted than when its scores are held fixed; at least 1."""
 
-    def finds_skill(self, chance: float) -> bool:
+    @property
+    def finds_skill(self) -> bool:
         """Whether the real labels are predicted better than the shuffled ones, and better than chance."""
-        return self.p_value < ALPHA and self.observed > chance
+        return self.p_value < ALPHA and self.better_than_chance
 
 
-def permutation_test(task: Task, design: Design, splits: Sequence[Split], rng: np.random.Generator) -> PermutationTest:
-    """Refit everything on each shuffle of the labels, and compare with the held-out skill on the real ones."""
+def permutation_test(
+    task: Task, design: Design, splits: Sequence[Split], rng: np.random.Generator, units: Ints | None = None
+) -> PermutationTest:
+    """Refit everything on each shuffle of the labels, and compare with the held-out skill on the real ones.
+
+    Labels are shuffled within or across participants, unless other `units` are given.
+    """
+    units = task.people if units is None else units
     scores = task.ridge(design).held_out(splits)[0][:, 0]
     batches = []
     size = max(_BATCH_CELLS // len(task.y), 1)
     for done in range(0, PERMUTATIONS, size):
-        labellings = permuted(task.y, task.people, min(size, PERMUTATIONS - done), rng)
+        labellings = permuted(task.y, units, min(size, PERMUTATIONS - done), rng)
         refitted, _ = task.ridge(design, labellings).held_out(splits)
         unchanged = [np.isclose(labellings, y[:, None]).all(axis=0) for y in (task.y, 1 - task.y)]
         skills = [skill(labellings, s, binary=task.binary) for s in (refitted, scores[:, None])]
@@ -107,4 +116,4 @@ def permutation_test(task: Task, design: Design, splits: Sequence[Split], rng: n
     observed = task.skill(scores)
     p_value = (1 + np.sum(null >= observed - 1e-9)) / (1 + PERMUTATIONS)
     widening = max(null.std() / fixed.std(), 1.0) if fixed.std() > 1e-9 else 1.0
-    return PermutationTest(observed, null, p_value, same.mean(), widening)
+    return PermutationTest(scores, observed > task.chance, null, p_value, same.mean(), widening)

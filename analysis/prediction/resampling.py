@@ -7,6 +7,7 @@ from analysis.stats.study import Floats, Ints
 
 FOLDS = 10
 REPEATS = 5
+CROSSED_REPEATS = 2
 
 
 def participant_folds(people: Ints, rng: np.random.Generator) -> Ints:
@@ -24,7 +25,7 @@ def participant_splits(people: Ints, rng: np.random.Generator) -> list[Split]:
 def crossed_splits(people: Ints, stimuli: Ints, rng: np.random.Generator) -> list[Split]:
     """Return folds in which the training trials share neither a participant nor a stimulus with the test trials."""
     splits = []
-    for _ in range(REPEATS):
+    for _ in range(CROSSED_REPEATS):
         by_person, by_stimulus = _deal(people, FOLDS // 2, rng), _deal(stimuli, FOLDS // 2, rng)
         pairs = [(a & b, a | b) for a in by_person for b in by_stimulus]
         splits += [Split(np.flatnonzero(a), np.flatnonzero(b)) for a, b in pairs if a.any() and not b.all()]

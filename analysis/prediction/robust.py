@@ -6,25 +6,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.prediction import baselines, features
-from analysis.prediction.intervals import Bootstrap, Estimate
+from analysis.prediction import features
+from analysis.prediction.evidence import MODELS, Evidence
+from analysis.prediction.intervals import Estimate
 from analysis.prediction.metrics import classification_metrics, confusion_table, roc_points
 from analysis.prediction.predictor import Predictor
-from analysis.prediction.procedure import PERMUTATIONS, Design, Task, permutation_test
-from analysis.prediction.resampling import FOLDS, participant_splits, varies_within
+from analysis.prediction.procedure import PERMUTATIONS, Design, Task
+from analysis.prediction.resampling import FOLDS, varies_within
 from analysis.prediction.ridge import Fit, Split
 from analysis.prediction.verdict import obstacle, verdict
-from analysis.results import Results
+from analysis.results import Results, plain
 from analysis.stats.correlations import correlate
 from analysis.stats.frequencies import type_counts
 from analysis.stats.study import Floats, Study
 from analysis.stats.target import Target
 
-_OPTIONAL_KEYS = (
-    *(key.format(metric) for metric in ("auc", "rho") for key in ("{}", "{}_low", "{}_high", "time_only_{}")),
-    *("p_value", "beyond_time_p_value", "gain", "gain_low", "gain_high"),
+# Null in the summary wherever they do not apply.
+_FIGURES = [
+    *(f"{figure}{end}" for figure in ("auc", "rho", "gain") for end in ("", "_low", "_high")),
+    *("time_only_auc", "time_only_rho", "p_value", "beyond_time_p_value", "new_stimuli_p_value"),
     *("accuracy", "balanced_accuracy", "majority", "procedure"),
-)
+]
 
 
 def evaluate_robust(
@@ -37,61 +39,50 @@ def evaluate_robust(
     """
     study = Study.of(profiles, trials, target).traced().labelled()
     metric = "auc" if target.classes else "rho"
-    summary: dict[str, Any] = dict.fromkeys(_OPTIONAL_KEYS)
+    summary: dict[str, Any] = dict.fromkeys(_FIGURES)
     summary |= {"target": target.describe(), "metric": metric, "trials": len(study), "participants": study.n_people}
     if reason := obstacle(study, target):
-        return Results({"prediction": summary | {"finding": reason[0], "verdict": reason[1]}})
+        return Results({"prediction": plain(summary) | {"finding": reason[0], "verdict": reason[1]}})
 
-    rng = np.random.default_rng(seed)
     task, design = Task.of(study.y, target.classes is not None, study.people), Design.of(study.profiles)
-    splits = participant_splits(study.people, rng)
-    ridge = task.ridge(design)
-    held_out, thresholds = ridge.held_out(splits)
-    scores = {"cursor": held_out[:, 0]} | baselines.baseline_scores(study, task, splits)
-    test, beyond_time = (permutation_test(task, each, splits, rng) for each in (design, design.beyond_time()))
-    bootstrap = Bootstrap(task, test.widening, int(rng.integers(2**31)))
-    further = {
-        "stimuli_held_out": baselines.stimuli_held_out(study, design, bootstrap, rng),
-        "within": bootstrap.within_participants(scores["cursor"]),
+    evidence = Evidence.gather(study, task, design, np.random.default_rng(seed))
+    summary["finding"], summary["verdict"] = verdict(target.column, task, evidence)
+    summary |= _figures(metric, evidence.estimates["cursor"]) | _figures("gain", evidence.gain_over("time"))
+    summary |= {
+        f"time_only_{metric}": evidence.estimates["time"].value,
+        "p_value": evidence.test.p_value,
+        "beyond_time_p_value": evidence.beyond_time.p_value,
+        "new_stimuli_p_value": evidence.new_stimuli and evidence.new_stimuli.p_value,
+        "procedure": _procedure(task, design, evidence.splits),
     }
-    estimates = {name: bootstrap.skill(values) for name, values in scores.items()}
-    estimates |= {name: estimate for name, estimate in further.items() if estimate}
 
-    finding, sentence = verdict(target.column, estimates, test, beyond_time, bootstrap)
-    summary |= _figures(metric, estimates["cursor"]) | _figures(
-        "gain", bootstrap.gain(estimates["cursor"], estimates["time"])
-    )
-    summary |= {f"time_only_{metric}": estimates["time"].value}
-    summary |= {"p_value": test.p_value, "beyond_time_p_value": beyond_time.p_value}
-    summary |= {"finding": finding, "verdict": sentence, "procedure": _procedure(task, design, splits)}
-
-    fit = ridge.fit(np.empty(0, np.intp))
-    predictor = _predictor(design, fit, task, target, study.y, scores["cursor"])
-    results = predictor.to_results()
-    by_trial = study.trials[["trial_id", "participant_id"]].assign(score=scores["cursor"])
-    if target.classes:
-        predicted = scores["cursor"] > thresholds
-        names = np.array(target.classes)
-        by_trial = by_trial.assign(actual=names[study.y.astype(int)], predicted=names[predicted.astype(int)])
-        judged = classification_metrics(study.y, predicted)
-        summary |= {key: judged[key] for key in ("accuracy", "balanced_accuracy", "majority")}
-        curves = [roc_points(study.y, s).assign(model=key, name=baselines.NAMES[key]) for key, s in scores.items()]
-        results.tables["prediction_roc"] = pd.concat(curves, ignore_index=True)
-        results.tables["prediction_confusion"] = confusion_table(study.y, predicted, target.classes)
-    else:
-        by_trial = by_trial.assign(actual=study.y, predicted=predictor.decide(scores["cursor"]))
+    fit = task.ridge(design).fit(unseen=np.empty(0, np.intp))
+    scores = evidence.scores["cursor"]
+    predictor = _predictor(design, fit, task, target, study.y, scores)
     type_names = type_names or [f"type {j}" for j in type_counts(study.profiles, "robust")]
-    results.summary["prediction"] = summary
-    results.tables |= {
-        "prediction_trials": by_trial,
-        "prediction_baselines": pd.DataFrame(
-            [(key, baselines.NAMES[key], e.value, e.low, e.high) for key, e in estimates.items()],
-            columns=["model", "name", "value", "low", "high"],
-        ),
-        "prediction_null": pd.DataFrame({"value": test.null}),
+    estimates = [(key, MODELS[key], each.value, each.low, each.high) for key, each in evidence.estimates.items()]
+    tables = {
+        "prediction_baselines": pd.DataFrame(estimates, columns=["model", "name", "value", "low", "high"]),
+        "prediction_null": pd.DataFrame({"value": evidence.test.null}),
         "prediction_features": _feature_table(task, design, fit, type_names),
-        "prediction_families": _family_table(task, design, fit, splits),
+        "prediction_families": _family_table(task, design, fit, evidence.splits),
     }
+    if target.classes:
+        positive = scores > evidence.thresholds
+        judged = classification_metrics(study.y, positive)
+        summary |= {key: judged[key] for key in ("accuracy", "balanced_accuracy", "majority")}
+        curves = [
+            roc_points(study.y, each).assign(model=key, name=MODELS[key]) for key, each in evidence.scores.items()
+        ]
+        tables["prediction_roc"] = pd.concat(curves, ignore_index=True)
+        tables["prediction_confusion"] = confusion_table(study.y, positive, target.classes)
+        actual, predicted = (np.take(target.classes, codes.astype(np.intp)) for codes in (study.y, positive))
+    else:
+        actual, predicted = study.y, predictor.decide(scores)
+    ids = study.trials[["trial_id", "participant_id"]]
+    tables["prediction_trials"] = ids.assign(score=scores, actual=actual, predicted=predicted)
+    results = Results({"prediction": plain(summary)}, tables)
+    results.update(predictor.to_results())
     return results
 
 

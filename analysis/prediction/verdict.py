@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from analysis.prediction.intervals import Bootstrap, Estimate
-from analysis.prediction.procedure import PermutationTest
+from analysis.prediction.evidence import Evidence
+from analysis.prediction.intervals import Estimate
+from analysis.prediction.procedure import Task
 from analysis.stats.comparisons import ALPHA
 from analysis.stats.study import Study
 from analysis.stats.target import Target
@@ -34,33 +35,29 @@ def obstacle(study: Study, target: Target) -> tuple[str, str] | None:
     return None
 
 
-def verdict(
-    column: str,
-    estimates: dict[str, Estimate],
-    test: PermutationTest,
-    beyond_time: PermutationTest,
-    bootstrap: Bootstrap,
-) -> tuple[str, str]:
+def verdict(column: str, task: Task, evidence: Evidence) -> tuple[str, str]:
     """Return the finding, as a key, and the sentence."""
-    metric, chance = "AUC" if bootstrap.task.binary else "ρ", bootstrap.task.chance
+    estimates, test = evidence.estimates, evidence.test
     cursor, time = estimates["cursor"], estimates["time"]
 
     def figure(estimate: Estimate) -> str:
-        return f"{metric} {estimate.value:.2f}"
+        return f"{'AUC' if task.binary else 'ρ'} {estimate.value:.2f}"
 
     figures = f"{figure(cursor)}, 95% interval {cursor.low:.2f} to {cursor.high:.2f}, p = {test.p_value:.3f}"
     if test.smallest_p >= ALPHA:
         reason = f"even a perfect prediction could be chance ({figures})"
         return "too_few", f"Too few participants to say whether the cursor predicts {column}: {reason}."
-    if not test.finds_skill(chance):
+    if not test.finds_skill:
         ending = f"or adds anything to reading time alone ({figure(time)})"
         return "no_evidence", f"There is no evidence that the cursor predicts {column} ({figures}) {ending}."
-    adds = beyond_time.finds_skill(chance) and cursor.value > time.value
+    adds = evidence.beyond_time.finds_skill and cursor.value > time.value
     link = " and adds to" if adds else ", but there is no evidence that it adds to"
     sentence = f"The cursor predicts {column} in new participants ({figures}){link} reading time alone ({figure(time)})"
-    order, stimulus, crossed = (estimates.get(key) for key in ("order", "stimulus", "stimuli_held_out"))
-    if order and order.low > chance and bootstrap.gain(cursor, order).low <= 0:
-        sentence += f"; task order alone could explain it ({figure(order)})"
-    if stimulus and crossed and stimulus.low > chance >= crossed.low:
-        sentence += f"; it is not shown to hold for new stimuli ({figure(crossed)})"
+    if "order" in estimates and estimates["order"].low > task.chance and evidence.gain_over("order").low <= 0:
+        sentence += f"; task order alone could explain it ({figure(estimates['order'])})"
+    if "stimulus" in estimates and estimates["stimulus"].low > task.chance:
+        if evidence.new_stimuli is None:
+            sentence += f"; the stimulus alone could explain it ({figure(estimates['stimulus'])})"
+        elif not evidence.new_stimuli.finds_skill:
+            sentence += f"; it is not shown to hold for new stimuli ({figure(estimates['stimuli_held_out'])})"
     return "adds_to_time" if adds else "predicts", f"{sentence}."

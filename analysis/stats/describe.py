@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from analysis.results import Results
+from analysis.results import Results, plain
 from analysis.stats import associations, coverage, questionnaires
 from analysis.stats.frequencies import PROTOCOLS
 from analysis.stats.study import Study
@@ -64,7 +64,7 @@ def describe_study(
         "manipulation": check,
         "paper": {"frequency_test": frequency_test},
     }
-    return Results(summary, {name: table.infer_objects() for name, table in tables.items()})
+    return Results(plain(summary), {name: table.infer_objects() for name, table in tables.items()})
 
 
 def _both(table: Callable[[str], pd.DataFrame]) -> pd.DataFrame:

@@ -1,0 +1,62 @@
+"""All that the robust procedure measures on held-out trials."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.prediction.baselines import baseline_scores, repeated_stimuli
+from analysis.prediction.intervals import Bootstrap, Estimate
+from analysis.prediction.procedure import Design, PermutationTest, Task, permutation_test
+from analysis.prediction.resampling import crossed_splits, participant_splits
+from analysis.prediction.ridge import Split
+from analysis.stats.study import Floats, Study
+
+MODELS = {
+    "cursor": "Cursor",
+    "time": "Reading time alone",
+    "order": "Task order alone",
+    "stimulus": "Stimulus alone",
+    "stimuli_held_out": "Cursor, with stimuli held out too",
+    "within": "Cursor, among one person's own trials",
+}
+MIN_STIMULI_TO_HOLD_OUT = 4
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`scores` and `estimates` are keyed as MODELS is, and hold what applies to the study."""
+
+    splits: list[Split]
+    scores: dict[str, Floats]
+    thresholds: Floats
+    """For each trial, the cursor's score above which its folds predict the positive class."""
+    estimates: dict[str, Estimate]
+    test: PermutationTest
+    beyond_time: PermutationTest
+    new_stimuli: PermutationTest | None
+    bootstrap: Bootstrap
+
+    @classmethod
+    def gather(cls, study: Study, task: Task, design: Design, rng: np.random.Generator) -> "Evidence":
+        """Cross-validate, permute and resample."""
+        splits = participant_splits(study.people, rng)
+        held_out, thresholds = task.ridge(design).held_out(splits)
+        scores = {"cursor": held_out[:, 0]} | baseline_scores(study, task, splits)
+        test, beyond_time = (permutation_test(task, each, splits, rng) for each in (design, design.beyond_time()))
+        bootstrap = Bootstrap(task, test.widening, int(rng.integers(2**31)))
+        estimates = {name: bootstrap.skill(values) for name, values in scores.items()}
+
+        new_stimuli, stimuli = None, repeated_stimuli(study)
+        if stimuli is not None and stimuli.max() + 1 >= MIN_STIMULI_TO_HOLD_OUT:
+            # A few stimuli that fix the label are only a few observations, so here they are the unit of shuffling.
+            new_stimuli = permutation_test(task, design, crossed_splits(study.people, stimuli, rng), rng, stimuli)
+            widened = replace(bootstrap, widening=max(test.widening, new_stimuli.widening))
+            estimates["stimuli_held_out"] = widened.skill(new_stimuli.scores, stimuli)
+        if within := bootstrap.within_participants(scores["cursor"]):
+            estimates["within"] = within
+        return cls(splits, scores, thresholds, estimates, test, beyond_time, new_stimuli, bootstrap)
+
+    def gain_over(self, baseline: str) -> Estimate:
+        """Estimate by how much the cursor's skill exceeds a baseline's, in the same bootstrap samples."""
+        cursor, other = self.estimates["cursor"], self.estimates[baseline]
+        return self.bootstrap.interval(cursor.value - other.value, cursor.samples - other.samples)

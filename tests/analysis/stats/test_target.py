@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis.errors import InputError
+from analysis.stats import resolve_target, usable_targets
+
+NAN = np.nan
+
+
+def trials(**columns):
+    table = pd.DataFrame(columns)
+    return table.assign(trial_id=table.index.astype(str), participant_id="p")
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "coded", "outcomes"),
+    [
+        pytest.param([0, 1, None], "label", [0, 1, NAN], (0, 1), id="numbers"),
+        pytest.param([2, 1, 2], "label", [1, 0, 1], (1, 2), id="two-numbers-within-one-to-five"),
+        pytest.param([True, False], "label", [1, 0], (False, True), id="booleans"),
+        pytest.param([True, None, False], "label", [1, NAN, 0], (False, True), id="booleans-with-a-gap"),
+        pytest.param(pd.array([True, None, False]), "label", [1, NAN, 0], (False, True), id="nullable-booleans"),
+        pytest.param(["low", "high", ""], "label", [0, 1, NAN], ("low", "high"), id="a-word-that-means-more"),
+        pytest.param(["Yes", " yes", "no", "NA"], "label", [1, 1, 0, NAN], ("no", "Yes"), id="case-and-spaces"),
+        pytest.param(pd.Categorical(["b", "a"]), "label", [1, 0], ("a", "b"), id="categories"),
+        pytest.param([1, 3, 4, 5, None], "rating", [0, 0, 1, 1, NAN], (0, 1), id="rating"),
+        pytest.param(["1", "3", "4.0"], "rating", [0, 0, 1], (0, 1), id="rating-as-text"),
+        pytest.param(pd.array([1, 3, None, 5]), "rating", [0, 0, NAN, 1], (0, 1), id="nullable-rating"),
+        pytest.param([0, 2, 4], "score", [0, 2, 4], None, id="another-range"),
+        pytest.param([1.5, 2, 4, np.inf], "score", [1.5, 2, 4, NAN], None, id="means"),
+    ],
+)
+def test_a_column_is_read_as_a_label_a_rating_or_a_score(values, kind, coded, outcomes):
+    target = resolve_target(trials(x=values), "x")
+
+    assert (target.kind, repr(target.class_values)) == (kind, repr(outcomes))
+    np.testing.assert_array_equal(target.values, coded)
+
+
+def test_interest_stays_a_rating_when_everyone_answers_four_or_five():
+    assert resolve_target(trials(interest=[4, 5, 4]), "interest").values.tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("column", ["genre", "absent", "trial_id"])
+def test_an_unusable_column_is_refused_with_the_usable_ones(column):
+    table = trials(genre=["a", "b", "c"], liked=[0, 1, 1], same=[1, 1, 1], age=[20, 30, 40])
+
+    with pytest.raises(InputError, match=f"'{column}'.*can be used: liked, age\\.$"):
+        resolve_target(table, column)
+    assert usable_targets(table) == {"liked": "label", "age": "score"}
