@@ -9,7 +9,11 @@ _HOMES = {
     "extract_gestures": "analysis.gestures",
     "learn_vocabulary": "analysis.consensus",
     "load_model": "analysis.prediction",
+    "read_areas": "analysis.readers",
     "read_cursor": "analysis.readers",
+    "read_fixations": "analysis.readers",
+    "read_recordings": "analysis.readers",
+    "read_trials": "analysis.readers",
     "validity_indices": "analysis.consensus",
 }
 __all__ = list(_HOMES)

@@ -1,12 +1,13 @@
 """The real database, site, worker and browser that the tests share."""
 
 import shutil
+import subprocess
 
 import pytest
 
 from studyapp.local import processes
 from studyapp.local.database import migrate, running_database
-from tests.support.installation import Site
+from tests.support.installation import Site, free_port
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +51,16 @@ def worker(transactional_db):
     (child,) = processes.start_workers(1)
     yield child
     child.kill()
+
+
+@pytest.fixture
+def redis_url():
+    """The address of a real Redis."""
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed.")
+    port = free_port()
+    with subprocess.Popen(
+        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], stdout=subprocess.DEVNULL
+    ) as server:
+        yield f"redis://127.0.0.1:{port}/0"
+        server.kill()

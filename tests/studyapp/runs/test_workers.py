@@ -1,8 +1,6 @@
 """Runs on real Celery workers."""
 
 import json
-import shutil
-import subprocess
 
 import pytest
 
@@ -10,7 +8,7 @@ from studyapp.local import processes
 from studyapp.locks import Lock, held_keys
 from studyapp.models import Artifact, Run
 from studyapp.runs import services, storage
-from tests.support.installation import free_port, readtrace, status, wait_for
+from tests.support.installation import readtrace, status, wait_for
 from tests.support.runs import SMALL, finished_run, small_study
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -26,18 +24,6 @@ def ended(run):
 def all_results(run):
     tables = storage.load_tables(run, *run.tables.values_list("name", flat=True))
     return run.summary, {name: table.to_csv() for name, table in tables.items()}
-
-
-@pytest.fixture
-def redis_url():
-    if not shutil.which("redis-server"):
-        pytest.skip("redis-server is not installed.")
-    port = free_port()
-    with subprocess.Popen(
-        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], stdout=subprocess.DEVNULL
-    ) as server:
-        yield f"redis://127.0.0.1:{port}/0"
-        server.kill()
 
 
 def test_two_workers_on_either_broker_give_the_result_of_one_process(redis_url):
