@@ -6,6 +6,7 @@ in units of 1 / (2 sqrt(pi) acuity).
 """
 
 import math
+from typing import cast
 
 import numpy as np
 from numba import njit
@@ -15,8 +16,8 @@ from analysis.clustering.space import Labels
 
 # NumPy integers, because Numba compiles a function again for each Python constant that it is called with.
 # Nodes with a fixed role: one that stays empty (and stands for "no node"), the point being placed, and the root.
-_NONE, _POINT, _ROOT = np.arange(3)
-_NEW_LEAF, _HOST, _MERGE, _SPLIT = np.arange(4)
+_NONE, _POINT, _ROOT = cast("list[int]", np.arange(3))
+_NEW_LEAF, _HOST, _MERGE, _SPLIT = cast("list[int]", np.arange(4))
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int64]
@@ -108,7 +109,7 @@ def _new_node(nodes: Floats, links: Ids, a: int, b: int, blur: float) -> int:
 
 
 @_kernel
-def _weigh(nodes: Floats, kids: Ids, size: int, parent_blur: float, may_merge: bool) -> tuple[float, np.integer, int]:
+def _weigh(nodes: Floats, kids: Ids, size: int, parent_blur: float, may_merge: bool) -> tuple[float, int, int]:
     """Return the best way to place the point among the kids: utility times the parent's count, action, and best host.
 
     As in Weka, a merge is tried only if the best host is not the first, and trying it moves the pair to the end.

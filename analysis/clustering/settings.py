@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from analysis.errors import InputError
-from analysis.validity import MAX_POINTS
 
 GRIDS = ("quick", "standard", "full")
 AGGREGATIONS = ("footrule", "kendall")
 MAX_CLUSTERS = 100
+# Every pair of points has a distance. At this size a worker stays well under 2 GB.
+MAX_SAMPLE_SIZE = 5000
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class SweepSettings:
         for name, low, high in (
             ("max_k", 2, MAX_CLUSTERS),
             ("seed", 0, 2**32 - 1),
-            ("sample_size", 10, MAX_POINTS),
+            ("sample_size", 10, MAX_SAMPLE_SIZE),
         ):
             value = getattr(self, name)
             if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:

@@ -17,7 +17,7 @@ Fits = Iterator[tuple[str, Labels | str]]
 
 
 class Space:
-    """Repeated points (most rests) are clustered once, with a weight."""
+    """Repeated points, such as equal rests, are clustered once, with a weight."""
 
     def __init__(self, points: NDArray[np.float64]) -> None:
         self.points = points

@@ -74,6 +74,7 @@ def run_unit(points: ArrayLike, groups: ArrayLike | None, unit: dict[str, Any], 
 
 def merge_units(unit_results: Iterable[Results]) -> Results:
     """Join units, given in any order. Within a representation, only a partition's first configuration stays scored."""
+    _prepared.clear()  # The sweep is over, and what follows needs the memory.
     units = sorted(unit_results, key=lambda unit: unit.tables["configurations"]["configuration"].iloc[0])
     table = pd.concat([unit.tables["configurations"] for unit in units], ignore_index=True)
     scored = table["status"] == SCORED

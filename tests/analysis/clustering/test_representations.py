@@ -33,7 +33,9 @@ def test_log_scaling_compresses_only_a_heavy_tail():
     moved = Representation.fit("log_scaled", points).transform(points)
 
     assert moved[:, 0] == pytest.approx([0, 1 / 3, 2 / 3, 1])
-    assert moved[:, 1] == pytest.approx(np.arcsinh([0, 0.5, 1, 500]) / np.arcsinh(500))
+    # The median of 1, 2 and 1,000 is 2; the 95th percentile of three values lies 90% of the way from the second.
+    unit = 0.1 * np.arcsinh(1) + 0.9 * np.arcsinh(500)
+    assert moved[:, 1] == pytest.approx(np.arcsinh([0, 0.5, 1, 500]) / unit)
 
 
 @pytest.mark.parametrize("name", REPRESENTATIONS)

@@ -160,7 +160,7 @@ def test_raising_max_k_only_adds_configurations(gestures, swept):
     assert set(wider.loc[(wider["clusters"] > 40) & (wider["status"] == SCORED), "algorithm"]) >= set(ALGORITHMS[:4])
 
 
-def test_the_order_of_the_gestures_changes_no_partition(gestures, swept):
+def test_the_order_of_the_gestures_changes_no_scaled_partition(gestures, swept):
     order = np.random.default_rng(0).permutation(len(gestures))
     table, _ = swept
 
@@ -252,7 +252,7 @@ def test_a_configuration_outside_the_grid_is_refused(configuration):
         ("seed", -1),
         ("seed", True),
         ("seed", "1"),
-        ("sample_size", 6001),
+        ("sample_size", 5001),
     ],
 )
 def test_a_bad_setting_is_refused_by_name(name, value):
