@@ -38,7 +38,7 @@ def in_time(t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, **others: Any) -> pd
 
 
 def file_stem(name: str) -> str:
-    return re.sub(r"(\.(csv|tsv|txt|xlsx|asc))?(\.gz)?$", "", name, flags=re.IGNORECASE) or name
+    return re.sub(r"(\.(csv|tsv|txt|xlsx|asc|json))?(\.gz)?$", "", name, flags=re.IGNORECASE) or name
 
 
 def named_after_file(stem: str, settings: Settings) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.errors import InputError
 from analysis.readers.contents import COLUMNS, Contents, Recording, file_stem, in_time, named_after_file, stack
+from analysis.readers.numbers import JSON_FAULTS, finite_fields
 from analysis.readers.settings import MissingSettings, Settings, Size, parse_size
 from analysis.readers.sources import read_bytes, read_json
 from analysis.readers.table import Table
@@ -30,7 +31,7 @@ def spaced_log_as_tsv(data: bytes) -> bytes | None:
 
 def read_log(table: Table, path: Path, settings: Settings) -> Contents:
     """Read one page's events: Unix milliseconds and page pixels."""
-    t_ms, x, y = (table.numbers(name, required=True) for name in LOG[:3])
+    t_ms, x, y = _times(table), table.numbers("xpos", required=True), table.numbers("ypos", required=True)
     name, participant = _names(path, settings)
     sizes, notes = _sizes(path), []
     if _ADSERP_NAME.fullmatch(file_stem(path.name)):
@@ -48,45 +49,55 @@ def read_log(table: Table, path: Path, settings: Settings) -> Contents:
 
 
 def read_adserp_fixations(table: Table, path: Path, settings: Settings) -> Contents:
-    end_ms, x, y, duration_ms = (table.numbers(name, required=True) for name in ADSERP_FIXATIONS)
+    end_ms = _times(table)
+    x, y, duration_ms = (table.numbers(name, required=True) for name in ADSERP_FIXATIONS[1:])
     table.refuse(duration_ms < 0, "FPOGD", "is negative")
-    recording = _recording(table, path, settings, end_ms)
+    recording = _recording(path, settings, end_ms)
     recording.fixations = in_time(end_ms - end_ms.min() - duration_ms, x, y, duration_ms=duration_ms)
     return Contents(recordings=[recording])
 
 
 def read_adserp_gaze(table: Table, path: Path, settings: Settings) -> Contents:
-    t_ms = table.numbers("timestamp", required=True)
+    t_ms = _times(table)
     # With both eyes lost, the row repeats the last position.
     seen = (table.numbers("LPV") == 1) | (table.numbers("RPV") == 1) if table.has("LPV", "RPV") else True
-    recording = _recording(table, path, settings, t_ms)
+    recording = _recording(path, settings, t_ms)
     recording.gaze = in_time(t_ms - t_ms.min(), np.where(seen, table.numbers("BPOGX"), np.nan), table.numbers("BPOGY"))
     return Contents(recordings=[recording])
 
 
 def read_adserp_areas(path: Path, settings: Settings) -> Contents:
-    trial = _names(path, settings)[0]
+    trial, ads_by_kind = _names(path, settings)[0], read_json(path)
     try:
         boxes = [
-            (trial, f"{kind}_{number}", *map(float, (at["x"], at["y"], size["width"], size["height"])))
-            for kind, ads in read_json(path).items()
-            for number, (at, size) in enumerate(((ad["location"], ad["size"]) for ad in ads), 1)
+            (
+                trial,
+                f"{kind}_{n}",
+                *finite_fields(ad["location"], "x", "y"),
+                *finite_fields(ad["size"], "width", "height"),
+            )
+            for kind in ("native_ad", "dd_top", "dd_right")
+            for n, ad in enumerate(ads_by_kind[kind], 1)
         ]
-    except InputError:
-        raise
-    except (ValueError, TypeError, KeyError, OverflowError) as error:
+    except JSON_FAULTS as error:
         raise InputError(f"{path.name} is not a list of AdSERP's ad boundaries ({error!r:.80}).") from error
     return Contents(areas=stack([pd.DataFrame(boxes, columns=COLUMNS["areas"])], "areas"))
 
 
-def _recording(table: Table, path: Path, settings: Settings, unix_ms: np.ndarray) -> Recording:
-    table.refuse((unix_ms < 0) | (unix_ms > 1e13), "timestamp", "is not a time in Unix milliseconds")
+def _times(table: Table) -> np.ndarray:
+    unix_ms = table.numbers("timestamp", required=True)
+    cause = "is not a time in Unix milliseconds. For another clock, name the table's columns and units"
+    table.refuse((unix_ms < 1e11) | (unix_ms > 1e13), "timestamp", cause)
+    return unix_ms
+
+
+def _recording(path: Path, settings: Settings, unix_ms: np.ndarray) -> Recording:
     start = _EPOCH + timedelta(milliseconds=unix_ms.min())
     return Recording(*_names(path, settings), frame="page", screen=_sizes(path).get("screen"), starts=(start,))
 
 
 def _names(path: Path, settings: Settings) -> tuple[str, str]:
-    stem = file_stem(path.name).removesuffix(".json")
+    stem = file_stem(path.name)
     found = _ADSERP_NAME.fullmatch(stem)
     return (stem, found[1]) if found else (named_after_file(stem, settings), "")
 

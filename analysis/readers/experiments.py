@@ -2,14 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
 from analysis.readers.contents import COLUMNS, Contents, file_stem, stack
-from analysis.readers.numbers import LARGEST
+from analysis.readers.numbers import JSON_FAULTS, LARGEST, finite_fields
 from analysis.readers.settings import Settings, to_pixels
 from analysis.readers.table import Table, list_names
 
@@ -64,27 +63,28 @@ def read_jspsych(table: Table, path: Path, settings: Settings) -> Contents:
     trials = _trials(table, people, "trial_index", (*JSPSYCH, "mouse_tracking_targets"), settings)
     if trials["participant_id"].nunique() == 1 and whole.has("width", "height"):
         for side in ("width", "height"):  # Only the browser check's row has them.
-            trials[f"window_{side}"] = pd.to_numeric(whole.first(side), errors="coerce")
+            trials[f"window_{side}"] = next(iter(whole.values(side).dropna()), None)
     samples, boxes = [], []
     targets = table.text("mouse_tracking_targets") if table.has("mouse_tracking_targets") else [""] * len(table)
     for row, (trial, trace, target) in enumerate(zip(trials["trial_id"], table.text(JSPSYCH[0]), targets, strict=True)):
         try:
             for sample in json.loads(trace):
-                event = str(sample.get("event", "mousemove"))
-                samples.append((trial, *_finite(sample, "t", "x", "y"), "click" if event == "mousedown" else event))
+                event = _name(sample.get("event", "mousemove"))
+                samples.append(
+                    (trial, *finite_fields(sample, "t", "x", "y"), "click" if event == "mousedown" else event)
+                )
             for name, box in json.loads(target or "{}").items():
-                boxes.append((trial, name, *_finite(box, *COLUMNS["areas"][2:])))
-        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
+                boxes.append((trial, _name(name), *finite_fields(box, *COLUMNS["areas"][2:])))
+        except JSON_FAULTS as error:
             raise table.error(row, f"the mouse-tracking data is not the extension's JSON ({error!r:.80})") from error
     cursor, areas = pd.DataFrame(samples, columns=COLUMNS["cursor"]), pd.DataFrame(boxes, columns=COLUMNS["areas"])
     return Contents(cursor=stack([cursor], "cursor"), trials=trials, areas=stack([areas], "areas"), notes=notes)
 
 
-def _finite(item: dict[str, Any], *names: str) -> list[float]:
-    values = [float(item[name]) for name in names]
-    if not all(abs(value) < LARGEST for value in values):
-        raise ValueError("a number is not finite")
-    return values
+def _name(text: object) -> str:
+    if not (isinstance(text, str) and text.isprintable()):
+        raise ValueError("a name is not plain text")
+    return text
 
 
 def _rows_with_trace(table: Table, column: str) -> tuple[Table, list[str]]:

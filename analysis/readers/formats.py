@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Literal
 
 from analysis.errors import InputError
@@ -16,6 +17,8 @@ from analysis.readers.tables import Layout, parse_table
 from analysis.readers.trackers import bids, eyelink, gazepoint, pupil, tobii
 
 Kind = Literal["cursor", "gaze", "trials", "areas"]
+
+SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 @dataclass(frozen=True)
@@ -71,18 +74,20 @@ def _recognise_and_read(path: Path, kind: Kind, settings: Settings) -> tuple[str
     table = parse_table(evtrack.spaced_log_as_tsv(data) or data, path.name, [format.layout for format in formats])
     format = next((format for format in formats if table.has(*format.layout)), None)
     if format is None:
-        raise _unknown(table, kind, formats[0])
+        raise _unknown(table, kind, max(formats, key=lambda format: fmean(map(table.has, format.layout))))
     if not len(table):
         if not format.name.startswith("tidy"):
             raise InputError(f"{path.name} has a header but no rows.")
         return format.name, Contents(notes=["It has no rows."])
+    if table.cells[0][-1].as_py().strip(" :").lower() in SUMMARY_ROWS:
+        raise table.error(-1, "this looks like a row of totals, which is no data. Delete it")
     return format.name, format.read(table, path, settings)
 
 
 def _unknown(table: Table, kind: Kind, expected: Format) -> InputError:
     if other := next((format for format in FORMATS if table.has(*format.layout)), None):
         return InputError(f"{table.name} holds {other.kinds[0]} ({other.name}), not {kind}.")
-    missing = ", ".join(name for name in expected.layout if not table.has(name))
+    missing = ", ".join(name.split("|")[0].rstrip("*") for name in expected.layout if not table.has(name))
     detail = f" To be read as {expected.name} it lacks {missing}. Its columns are: {list_names(table.header)}."
     if kind in ("cursor", "gaze"):
         return MissingSettings(table.name, "columns", detail=detail)

@@ -25,7 +25,7 @@ def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
     samples, trials = _samples(table, settings)
     given = event_names(table, settings.columns.get("event", "event|state"))
     names = EVENTS | ({"mousedown": "mousedown"} if (given == "click").any() else {})
-    events = given.replace(names | {name.lower(): event.lower() for name, event in settings.events.items()})
+    events = given.replace(names | settings.renamed_events)
     if not (events == "mousemove").any():
         raise MissingSettings(table.name, "events", detail=f" It has: {list_names(given.unique())}.")
     nowhere = samples["x"].isna() & events.isin(("mousemove", "click"))

@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, grouped digits and words for a missing value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-")
 LARGEST = 1e30  # Far beyond any measurement, and small enough to square.
+JSON_FAULTS = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _SPACERS = "[ \u00a0\u202f'’]"
 
@@ -22,6 +24,14 @@ class NotANumber(Exception):
 
 class AmbiguousNumber(NotANumber):
     """A cell such as 1,234 in a table where nothing shows which mark is the decimal one."""
+
+
+def finite_fields(item: Mapping[str, Any], *names: str) -> list[float]:
+    """Return these numbers of a JSON object. Anything else raises one of JSON_FAULTS."""
+    values = [float(item[name]) for name in names]
+    if not all(abs(value) < LARGEST for value in values):
+        raise ValueError("a number is not finite")
+    return values
 
 
 def matches(cells: pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
@@ -92,14 +102,14 @@ def _parse_loosely(cells: pa.ChunkedArray, separator: str, table_marks: Callable
 def _decimal_mark(cells: pa.ChunkedArray, separator: str, table_marks: Callable[[], set[str]]) -> str:
     if marks := decimal_marks(cells):
         return max(marks, key=lambda mark: (matches(cells, f"[{mark}]").sum(), mark))
-    # Semicolons are the separator of countries that group digits with a point.
-    doubtful = matches(cells, "[.,]" if separator == ";" else ",")
+    # Countries that group digits with a point separate by semicolons. Among tabs, 1.250 is doubtful only beside 980.
+    grouping_points = separator == ";" or (separator != "," and matches(cells, r"^\d{3}$").any())
+    doubtful = matches(cells, "[.,]" if grouping_points else ",")
     if not matches(cells, "[.,]").any():
         return "."
     if len(marks := table_marks()) == 1 and (doubtful.any() or separator != ","):
         return next(iter(marks))
     if doubtful.any():
-        raise AmbiguousNumber(
-            int(doubtful.argmax()), "could hold a decimal mark or grouped digits. Save numbers without digit grouping"
-        )
+        advice = "Save the file as xlsx, or comma-separated with decimal points and no grouping"
+        raise AmbiguousNumber(int(doubtful.argmax()), f"could hold a decimal mark or grouped digits. {advice}")
     return "."

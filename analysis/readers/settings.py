@@ -81,6 +81,10 @@ class Settings:
         if unknown := set(self.columns) - set(ROLES):
             raise InputError(f"columns can name {', '.join(ROLES)}, but not {', '.join(sorted(unknown))}.")
 
+    @property
+    def renamed_events(self) -> dict[str, str]:
+        return {name.lower(): event.lower() for name, event in self.events.items()}
+
     def need(self, file: str, *names: str) -> None:
         """Ask for all of these that are not set, at once."""
         if missing := [name for name in names if not getattr(self, name)]:

@@ -71,13 +71,15 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
 
 
 def _cell(value: Any, guarded: bool) -> str:
+    if isinstance(value, str):
+        return _quoted(value if guarded else guard(value))
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if isinstance(value, int | float | np.number):
         return str(value).removesuffix(".0")
-    return _quoted(str(value) if guarded else guard(str(value)))
+    return _quoted(guard(str(value)))
 
 
 def _quoted(text: str) -> str:

@@ -71,7 +71,7 @@ def _from_text(data: bytes, name: str, layouts: Sequence[Layout], first_line: in
     for found in _LINE.finditer(data):
         lines.append(found[1][:_LONGEST_HEADER_BYTES].decode("utf-8-sig", "ignore"))
         for separator in sorted(SEPARATORS, key=lines[-1].count, reverse=True):
-            cells = next(csv.reader([lines[-1]], delimiter=separator, skipinitialspace=True))
+            cells = _cells(lines[-1], separator)
             if (rating := _fit(cells, layouts)) > (best[0] if best else (0, 0)):
                 best = rating, len(lines), found.end(), separator, cells
         if len(lines) > MAX_PREAMBLE_LINES or (best and best[0][0] == 1):
@@ -85,7 +85,12 @@ def _from_text(data: bytes, name: str, layouts: Sequence[Layout], first_line: in
     else:
         rows = sources.split_rows(data[offset:].decode(), separator, name, line + first_line)
         columns, numbers = _columns(rows, len(header), name)
-    return Table(name, header, columns, numbers, separator, lines[: line - 1])
+    preamble = [" ".join(_cells(text, separator)).strip() for text in lines[: line - 1]]
+    return Table(name, header, columns, numbers, separator, preamble)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def _header(cells: list[str], name: str) -> list[str]:

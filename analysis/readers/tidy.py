@@ -8,7 +8,7 @@ import pandas as pd
 from analysis.errors import InputError
 from analysis.readers.contents import COLUMNS, Contents, Recording, in_time
 from analysis.readers.settings import Settings
-from analysis.readers.table import Table
+from analysis.readers.table import Table, list_names
 
 SAMPLES = ("trial_id", "t_ms", "x", "y")
 TRIALS, FIXATIONS, AREAS = COLUMNS["trials"], COLUMNS["fixations"], COLUMNS["areas"]
@@ -34,7 +34,13 @@ def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
             "event": event_names(table),
         }
     )
+    if settings.events:
+        cursor["event"] = cursor["event"].replace(settings.renamed_events)
     notes = []
+    if not (cursor["event"] == "mousemove").any():
+        notes.append(
+            f"No row is a mousemove. Give events to say which of these are: {list_names(cursor['event'].unique())}."
+        )
     if blank := cursor["event"][cursor["x"].isna() | cursor["y"].isna()].isin(("mousemove", "click")).sum():
         notes.append(f"{blank:,} moves or clicks have no position, and are not analysed.")
     if table.has("participant_id"):

@@ -70,7 +70,7 @@ def codebook(study: Study, trial_columns: Iterable[str]) -> pd.DataFrame:
         "participants": (*records.PARTICIPANTS.columns, records.SIMULATED),
         **TIDY,
     }
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (table, column.name, "" if column in own else column.kind, column.meaning, "")
         for table, columns in tables.items()
         for column in columns

@@ -144,7 +144,7 @@ def _records(study: Study, table: records.Records, last_person: int, last_trial:
     rows: QuerySet[Any] = table.model._default_manager.filter(**{f"{table.person}pk__in": people})
     if hasattr(table.model, "trial"):
         rows = rows.filter(Q(trial=None) | Q(trial__lte=last_trial))
-    special = {"study_version": _version(""), "value_type": "pk"}
+    special: dict[str, Any] = {"study_version": _version(""), "value_type": "pk"}
     fields = [special.get(column.name, column.field or column.name) for column in table.columns]
     after = 0
     while True:

@@ -119,7 +119,7 @@ def _shelve(
     codes = [code for code in places if code in trials]
     if shelf is AREAS:
         report.note(places.keys() - trials.keys(), "Skipped the areas of unknown trials")
-    filled, repeated = set(), []
+    repeated: set[str] = set()
     chunks = [codes[start : start + TRIALS_AT_ONCE] for start in range(0, len(codes), TRIALS_AT_ONCE)]
     for chunk in progress(chunks, f"Storing {shelf.table}") if chunks else ():
         rows = table.take(np.concatenate([places[code] for code in chunk]))
@@ -134,10 +134,9 @@ def _shelve(
         if not old.all():
             shelf.store(trials, rows[~old])
         report.added[shelf.rows] += int((~old).sum())
-        filled |= set(chunk) - known
-        repeated += known
+        repeated |= known
     report.note(repeated, f"Skipped trials that already have these {shelf.rows}")
-    return filled
+    return set(codes) - repeated
 
 
 def _store_records(

@@ -89,7 +89,8 @@ class Simulator:
         self.definition: Definition = definition_of(version)
         self.cells = cells(self.definition)
         self.steps = steps_of(self.definition, in_lab=False)
-        self.page = cache(lambda key, window: lay_out(self.definition.stimulus(key), window))
+        articles = {article.key: article for article in self.definition.articles}
+        self.page = cache(lambda key, window: lay_out(articles[key], window))
 
     def add(self, numbers: range) -> None:
         people = Participant.objects.bulk_create(map(self._arrive, numbers))

@@ -38,7 +38,9 @@ PUPIL_FIXATIONS = (
 )
 ADSERP_FIXATIONS = "timestamp,FPOGX,FPOGY,FPOGD\n1700000000100,5,6,80\n1700000000400,7,8,200\n"
 ADSERP_GAZE = "timestamp,BPOGX,BPOGY,LPV,RPV\n1700000000100,5,6,1,0\n1700000000107,5,6,0,0\n"
-ADSERP_AREAS = json.dumps({"dd_top": [{"location": {"x": 1, "y": 2}, "size": {"width": 3, "height": 4}}]})
+ADSERP_AREAS = json.dumps(
+    {"native_ad": [], "dd_top": [{"location": {"x": 1, "y": 2}, "size": {"width": 3, "height": 4}}], "dd_right": []}
+)
 EYELINK = """** DATE: Mon Jan  1 10:00:00 2024
 MSG\t90 DISPLAY_COORDS 0 0 799 599
 START\t100 \tLEFT\tRIGHT\tSAMPLES\tEVENTS

@@ -27,7 +27,8 @@ def read(table: Table, path: Path, settings: Settings) -> Contents:
     names = pd.Series(named_after_file(person, settings), index=range(len(table)), dtype="str")
     if table.has("MEDIA_ID") and table.text("MEDIA_ID").nunique() > 1:
         names = names + "-" + table.text("MEDIA_ID")
-    recordings, notes = [], []
+    recordings: list[Recording] = []
+    notes = []
     for name, rows, t_ms in split_recordings(table, (table.numbers(time, required=True) * 1000).round(3), names):
         recording = Recording(name, settings.participant or person, screen=settings.screen)
         if not recordings:  # The header's time is that of the first medium.

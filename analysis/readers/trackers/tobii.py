@@ -109,7 +109,8 @@ def _fixations(rows: Table, t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, note
     duration_ms = rows.numbers(DURATION) * (_stated_unit(rows, DURATION) or 1.0)
     samples = pd.DataFrame({"t_ms": t_ms, "x": point[0], "y": point[1], "duration_ms": duration_ms, "gx": x, "gy": y})
     fixated = (_text(rows, MOVEMENT, "fixation").str.lower() == "fixation").to_numpy() & (duration_ms >= 0)
-    groups = samples.groupby(np.where(fixated, rows.numbers(INDEX), np.nan))
+    index = rows.numbers(INDEX, required=not rows.has(f"{GAZE[0]}|{MOVEMENT}"))  # Then each row is a fixation.
+    groups = samples.groupby(np.where(fixated, index, np.nan))
     found, gaze = groups[["t_ms", "x", "y", "duration_ms"]].first(), groups[["gx", "gy"]].median()
     if rows.has(*GAZE):
         shift = np.hypot(found["x"] - gaze["gx"], found["y"] - gaze["gy"])

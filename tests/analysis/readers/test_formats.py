@@ -61,7 +61,7 @@ def test_named_columns_are_converted_and_trials_told_apart_by_person(tmp_path):
     cursor = read_cursor(path, columns=columns, events={"M": "mousemove", "D": "click"}, **units)
 
     assert rows(cursor) == [["a-1", 1500, 250, 600, "mousemove"], ["b-1", 2000, 500, 0, "click"]]
-    with pytest.raises(MissingSettings, match="It has: m, d. Give events"):
+    with pytest.raises(MissingSettings, match=r"It has: m, d. Give events"):
         read_cursor(path, columns=columns, **units)
 
 
@@ -71,7 +71,13 @@ def test_named_columns_are_converted_and_trials_told_apart_by_person(tmp_path):
         (read_cursor, "a.csv", samples.PSYCHOPY, {}, ("position_unit", "screen")),
         (read_cursor, "a.csv", "t,x,y\n0,1,2\n", {}, ("columns",)),
         (read_cursor, "a.csv", "t,x,y\n0,1,2\n", {"columns": {"time": "t"}}, ("time_unit", "position_unit", "origin")),
-        (read_cursor, "p001-b1-t1.csv", "timestamp,xpos,ypos,event\n0,1,2,click\n", {}, ("screen", "window")),
+        (
+            read_cursor,
+            "p001-b1-t1.csv",
+            "timestamp,xpos,ypos,event\n1700000000000,1,2,click\n",
+            {},
+            ("screen", "window"),
+        ),
         (read_fixations, "a.csv", samples.GAZEPOINT, {}, ("screen",)),
         (read_fixations, "a.csv", samples.PUPIL_GAZE, {}, ("screen",)),
         (read_fixations, "a.csv", "trial_id,t_ms,x,y\na,0,1,2\n", {}, ("screen",)),
@@ -144,7 +150,7 @@ def test_pupil_labs_files_of_one_surface_are_one_recording_with_y_flipped(tmp_pa
 def test_bids_inherits_its_description_and_follows_its_origin(tmp_path):
     display = {"ScreenResolution": [800, 600], "ScreenOrigin": ["bottom", "left"]}
     path = write(tmp_path, "sub-01/beh/sub-01_task-a_physio.tsv.gz", gzip.compress(samples.BIDS.encode()))
-    with pytest.raises(InputError, match="needs sub-01_task-a_physio.json"):
+    with pytest.raises(InputError, match=r"needs sub-01_task-a_physio.json"):
         read_recordings(path)
     write(tmp_path, "dataset_description.json", "{}")
     write(tmp_path, "task-a_physio.json", samples.BIDS_SIDECAR)
@@ -171,5 +177,5 @@ def test_a_trial_may_be_in_two_files_only_if_they_agree(tmp_path):
     other = write(tmp_path, "c.csv", samples.CURSOR.replace("1500", "1501"))
 
     assert len(read_dataset([("cursor", first), ("cursor", copy)], Settings()).cursor) == 4
-    with pytest.raises(InputError, match="a.csv and c.csv hold different cursor rows for trial NA"):
+    with pytest.raises(InputError, match=r"a.csv and c.csv hold different cursor rows for trial NA"):
         read_dataset([("cursor", first), ("cursor", other)], Settings())

@@ -65,6 +65,9 @@ def test_a_damaged_file_gives_usable_tables_or_an_input_error(name, tmp_path):
     kind, files = FORMATS[name]
     settings = Settings(**SETTINGS, columns={"trial_id": "who", "time": "clock"} if name == "named" else {})
     rng = random.Random(name)
+    paths = [samples.write(tmp_path, *file) for file in files.items()]
+    whole = read_dataset([(kind, paths[0])], settings)
+    assert len(whole.trials) + len(whole.cursor) + len(whole.fixations) + len(whole.areas)
     for _ in range(ROUNDS):
         victim = rng.choice(list(files))
         contents = files | {victim: damaged(files[victim], rng)}

@@ -54,6 +54,12 @@ REFUSED = {
     "no id": (CURSOR.replace("NA", ""), r"line 4: trial_id is empty"),
     "infinity": (CURSOR.replace("1200.5", "inf"), r"line 3: x 'inf' is too large"),
     "doubtful mark": ("trial_id;t_ms;x;y\na;1.500;2;3\n", r"line 2: t_ms '1.500' could hold a decimal mark or grouped"),
+    "doubtful among tabs": ("trial_id\tt_ms\tx\ty\na\t980\t2\t3\na\t1.250\t2\t3\n", r"line 3: t_ms '1.250' could hold"),
+    "a row of totals": (CURSOR + "Total,16.25,1211,1517,\n", r"line 5: this looks like a row of totals"),
+    "evtrack in seconds": (
+        "timestamp,xpos,ypos,event\n1700000000.5,1,2,click\n",
+        r"line 2: .* not a time in Unix milli",
+    ),
     "two marks": ("trial_id;t_ms;x;y\na;0,5;2;3\na;1,5;2;3\na;2.5;2;3\n", r"line 4: t_ms '2.5' does not fit"),
     "unquoted decimal comma": (CURSOR.replace("10.5", "10,5"), r"line 2: 6 cells, but the header has 5"),
     "open quotation": (CURSOR.replace("click", '"click'), r"line 3: a quotation mark is not closed"),
