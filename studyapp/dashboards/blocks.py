@@ -11,6 +11,7 @@ from studyapp.dashboards.theme import Figure
 from studyapp.dashboards.wording import NOTHING
 
 Tone = Literal["plain", "good", "warn", "bad"]
+Link = tuple[str, str]  # Its text, and a URL name that takes the study's slug. The report leaves it out.
 
 
 class Block:
@@ -30,6 +31,7 @@ class Exhibit(Block):
     _: KW_ONLY
     source: str = ""  # Its counterpart in a paper, such as "2014, Table 3".
     half: bool = False  # Whether it shares a row on a wide screen.
+    link: Link | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +99,7 @@ class Note(Block):
     title: str
     text: str
     tone: Tone = "plain"
-    link: tuple[str, str] | None = None  # Its text, and a URL name that takes the study's slug. Not in the report.
+    link: Link | None = None
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class Analysis:
     figures: Callable[[Summary], Mapping[str, str]]  # The rows of a comparison of runs.
     methods: Callable[[Summary], Methods]
     applies: Callable[[Study], bool] = lambda study: True  # Whether the study gets these tabs.
+    comparison: Callable[[Sequence[Summary]], Iterable[Block]] = lambda summaries: ()  # Charts of several runs.
 
 
 @dataclass(frozen=True)

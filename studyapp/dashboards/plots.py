@@ -9,6 +9,7 @@ import pandas as pd
 
 from studyapp.dashboards import theme
 from studyapp.dashboards.theme import Figure, Trace, axis, figure, rule, text
+from studyapp.dashboards.wording import count, measure
 
 LABEL_WIDTH = 26
 _SHAPES = ("circle", "diamond", "square", "triangle-up")
@@ -108,6 +109,20 @@ def bars(names: Sequence[object], series: Mapping[str, pd.DataFrame], title: str
 def _row_height(names: Sequence[object], series: int) -> int:
     wraps = any(len(str(name)) > LABEL_WIDTH for name in names)
     return max(44 if len(names) < 8 else 32 if wraps else 24, 12 * series + 8)
+
+
+def binned(values: pd.Series, bins: int = 24) -> pd.DataFrame:
+    """Return the low, high and count of equal bins, so that a page carries them rather than every value."""
+    counts, edges = np.histogram(values.dropna().to_numpy(float), bins)
+    return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "count": counts})
+
+
+def histogram(bins: pd.DataFrame, noun: str) -> Trace:
+    """Return the bars of `binned` values; `noun` is what was counted."""
+    low, high, counts = (bins[name].to_numpy() for name in ("low", "high", "count"))
+    notes = [f"{measure(a)} to {measure(b)}: {count(n, noun)}" for a, b, n in zip(low, high, counts, strict=True)]
+    bar = {"type": "bar", "x": (low + high) / 2, "y": counts, "width": 0.9 * (high - low)}
+    return bar | {"marker": {"color": theme.colour(0)}, "hovertext": notes, "hoverinfo": "text"}
 
 
 def matrix(

@@ -47,7 +47,7 @@ _LAYOUT = {
     "hovermode": "closest",
     "dragmode": False,
     "hoverlabel": {"bgcolor": CARD, "bordercolor": GREY, "font": {"color": INK}, "align": "left"},
-    "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1.02, "yanchor": "bottom", "maxheight": 2000},
+    "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 2000},
     "annotationdefaults": {"showarrow": False},
     "xaxis": _AXIS,
     "yaxis": _AXIS,

@@ -1,11 +1,24 @@
 from django.urls import URLPattern, URLResolver, path
 
-from studyapp.dashboards.views import results
+from studyapp.dashboards.views import downloads, results, runs
 
 app_name = "dashboards"
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", results.index, name="index"),
     path("<slug:slug>/", results.page, name="study"),
+    path("<slug:slug>/consensus/configurations/", results.configurations, name="configurations"),
+    path("<slug:slug>/runs/", runs.run_list, name="runs"),
+    path("<slug:slug>/runs/new/", runs.new_run, name="new_run"),
+    path("<slug:slug>/runs/start/<slug:kind>/", runs.start, name="start"),
+    path("<slug:slug>/runs/compare/", runs.compare, name="compare"),
+    path("<slug:slug>/runs/<int:number>/", runs.run_page, name="run"),
+    path("<slug:slug>/runs/<int:number>/progress/", runs.progress, name="progress"),
+    path("<slug:slug>/runs/<int:number>/cancel/", runs.cancel, name="cancel"),
+    path("<slug:slug>/runs/<int:number>/tables/<slug:name>.csv", downloads.table, name="table"),
+    path("<slug:slug>/runs/<int:number>/summary.json", downloads.summary, name="summary"),
+    path("<slug:slug>/runs/<int:number>/model/", downloads.model, name="model"),
+    path("<slug:slug>/downloads/", downloads.downloads, name="downloads"),
+    path("<slug:slug>/report.html", downloads.report, name="report"),
     # Last, since it takes any name.
     path("<slug:slug>/<slug:name>/", results.page, name="page"),
 ]

@@ -39,14 +39,16 @@ def asked_runs(request: HttpRequest) -> list[int]:
     return [int(number) for number in numbers]
 
 
+def asked_run(request: HttpRequest, study: Study) -> Run | None:
+    """Return the finished run that `?run=` names, if it names one."""
+    numbers = asked_runs(request)
+    return get_object_or_404(study.runs, status=Run.Status.FINISHED, pk=numbers[0]) if numbers else None
+
+
 def chosen_run(request: HttpRequest, study: Study, kind: str = Run.Kind.GESTURES) -> Run | None:
-    """Return the finished run that `?run=` names or, if it names none of this kind, the latest."""
-    finished = study.runs.filter(status=Run.Status.FINISHED)
-    if asked := asked_runs(request):
-        run = get_object_or_404(finished, pk=asked[0])
-        if run.kind == kind:
-            return run
-    return finished.filter(kind=kind).first()
+    """Return the run that `?run=` names or, if it names none of this kind, the latest finished one."""
+    run = asked_run(request, study)
+    return run if run and run.kind == kind else study.runs.filter(status=Run.Status.FINISHED, kind=kind).first()
 
 
 def show(
@@ -85,7 +87,11 @@ def attachment(name: str) -> dict[str, Any]:
 
 def _tabs(study: Study) -> list[tuple[str, str]]:
     pages = [page for analysis in ANALYSES if analysis.applies(study) for page in analysis.pages]
-    own = [*((tab.title, tab.url_name) for tab in TABS)]
+    own = [
+        *((tab.title, tab.url_name) for tab in TABS),
+        ("Runs", "dashboards:runs"),
+        ("Downloads", "dashboards:downloads"),
+    ]
     return [
         *((page.title, reverse("dashboards:page", args=[study.slug, page.slug])) for page in pages),
         *((title, reverse(name, args=[study.slug])) for title, name in own),

@@ -1,0 +1,157 @@
+"""Associations: how gesture types and features go with the scores and the outcome."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards import plots
+from studyapp.dashboards.blocks import Block, Chart, Column, Note, Table, switch
+from studyapp.dashboards.gestures.shared import (
+    both_protocols,
+    feature_name,
+    groups,
+    rows,
+    significance,
+    type_names,
+    with_names,
+)
+from studyapp.dashboards.pages import Page
+from studyapp.dashboards.wording import count, fixed, listed, p_is, precise, probability
+
+MOST_SCORES = 30
+STRONGEST = 12
+
+
+def build(results: Results) -> Iterator[Block | None]:
+    views = {"Robust: shares": ("robust", "share"), "Robust: counts": ("robust", "count"), "Paper": ("paper", "count")}
+    blocks = [
+        switch({name: correlation_matrix(results, *view) for name, view in views.items()}),
+        both_protocols(results, type_tests),
+        strongest_features(results),
+        feature_table(results),
+    ]
+    yield from blocks
+    if not any(blocks):
+        words = "Associations need an outcome or a numeric trial column that varies, and at least three trials."
+        yield Note("Nothing to relate the gestures to", words, link=("Choose an outcome", "dashboards:new_run"))
+
+
+def _tally(table: pd.DataFrame, protocol: str) -> str:
+    tested, found = int(table["p_value"].notna().sum()), int(table["significant"].sum())
+    if not tested:
+        return "There are too few participants to test them."
+    if protocol == "robust":
+        return f"{found or 'None'} of {tested:,} {'hold' if found > 1 else 'holds'} after correction."
+    return (
+        f"{found:,} of {tested:,} reach p < 0.05 without correction; chance alone would give about {0.05 * tested:.0f}."
+    )
+
+
+def correlation_matrix(results: Results, protocol: str, measure: str) -> Chart | None:
+    table = rows(results, "score_correlations", protocol=protocol, measure=measure)
+    if table.empty or table["r"].isna().all():
+        return None
+    every = table["score"].unique()
+    stars = np.where(table["significant"], np.where((protocol == "paper") & (table["p_value"] < 0.01), "**", "*"), "")
+    marked = table.assign(cell=[fixed(r) + star for r, star in zip(table["r"], stars, strict=True)])
+    values, cells = (
+        marked.pivot(index="type", columns="score", values=name)[every[:MOST_SCORES]] for name in ("r", "cell")
+    )
+    figure = plots.matrix(
+        values,
+        type_names(results, protocol),
+        list(values.columns),
+        title="ρ",
+        form=".2f",
+        cells=cells.to_numpy(),
+        cell_width=50,
+        diverging=True,
+        top=1,
+    )
+    marks = "* q < 0.05, with participants as the unit." if protocol == "robust" else "* p < 0.05, ** p < 0.01."
+    sentence = (
+        f"Spearman’s ρ between each type’s {measure} in a trial and each score: blue rises with the score, and orange "
+        f"falls. {_tally(table, protocol)} {marks}"
+    )
+    if len(every) > MOST_SCORES:
+        sentence += f" The first {MOST_SCORES} of {len(every):,} scores are drawn; the CSV has all."
+    numbers, key = with_names(table, results, protocol), f"correlations-{protocol}-{measure}"
+    return Chart(key, "Gesture types against the scores", sentence, numbers, figure=figure, source="2014, Table 4")
+
+
+def type_tests(results: Results, protocol: str) -> Chart | None:
+    table, names = rows(results, "type_tests", protocol=protocol), type_names(results, protocol)
+    if table.empty or table["rank_biserial"].isna().all():
+        return None
+    series = {}
+    for measure, part in table.groupby("measure", sort=False):
+        notes = [
+            plots.hover(names[row.type], f"Effect on its {measure}: {fixed(row.rank_biserial)}", significance(row))
+            for row in part.itertuples()
+        ]
+        points = part.assign(row=part["type"], value=part["rank_biserial"], filled=part["significant"], hover=notes)
+        series[f"{measure}s".capitalize()] = points
+    summary = results.summary
+    positive = list(groups(summary, "label", summary["target"]["classes"]).values())[1]
+    sentence = (
+        f"Marks to the right are types that are commoner in trials with “{positive}”; a filled mark is significant "
+        f"({listed(table['test'].dropna().unique())} test). {_tally(table, protocol)}"
+    )
+    if protocol == "paper" and (pooled := summary["paper"]["frequency_test"] or {}).get("p_value") is not None:
+        sentence += (
+            f" The paper’s one test over all types gives z = {fixed(pooled['z'])}, r = {fixed(pooled['r'])}, "
+            f"{p_is(pooled['p_value'])}."
+        )
+    figure = plots.dots(names, series, "Effect (rank-biserial correlation)", mark=0, range=[-1, 1])
+    numbers, title = with_names(table, results, protocol), "Gesture types against the outcome"
+    return Chart(f"type-tests-{protocol}", title, sentence, numbers, figure=figure, source="2014, §4.5")
+
+
+def strongest_features(results: Results) -> Chart | None:
+    robust, paper = (rows(results, "feature_correlations", protocol=protocol) for protocol in ("robust", "paper"))
+    if robust.empty or robust["r"].isna().all():
+        return None
+    top, series = robust["r"].abs().dropna().nlargest(STRONGEST).index, {}
+    names = robust["feature"][top].map(feature_name).tolist()
+    for name, table in {"Robust: over trials": robust, "Paper: over gestures": paper}.items():
+        part = table.loc[top].reset_index(drop=True)
+        notes = [plots.hover(names[row.Index], f"r = {precise(row.r)}", significance(row)) for row in part.itertuples()]
+        series[name] = part.assign(row=part.index, value=part["r"], filled=part["significant"], hover=notes)
+    sentence = (
+        f"The {len(top)} features that go most with {results.summary['label']}, with 95% intervals; a filled mark is "
+        f"significant. They were picked from {len(robust)}, so they overstate. {_tally(robust, 'robust')}"
+    )
+    figure = plots.dots(names, series, f"Correlation with {results.summary['label']}", mark=0)
+    numbers = pd.concat([robust.loc[top], paper.loc[top]])
+    return Chart("strongest-features", "The strongest features", sentence, numbers, figure=figure, half=True)
+
+
+def feature_table(results: Results) -> Table | None:
+    robust, paper = (rows(results, "feature_correlations", protocol=protocol) for protocol in ("robust", "paper"))
+    if robust.empty or paper["r"].isna().all():
+        return None
+    table = robust.drop(columns="protocol").assign(
+        paper_r=paper["r"], paper_p_value=paper["p_value"], paper_n=paper["n"]
+    )
+    table.insert(1, "name", table["feature"].map(feature_name))
+    sentence = (
+        f"Each feature’s correlation with {results.summary['label']}. The paper counts all "
+        f"{count(int(paper['n'].max()), 'gesture')} as independent, which makes its p-values too small. The robust "
+        "r is over trials, and its corrected q counts participants."
+    )
+    columns = {
+        "name": Column("Feature"),
+        "r": Column("Robust r", precise),
+        "q_value": Column("q", probability),
+        "paper_r": Column("Paper r", precise),
+        "paper_p_value": Column("p", probability),
+    }
+    title, source = "Every feature", "2014, Table 1"
+    return Table("features", title, sentence, table, columns=columns, strong="significant", source=source, half=True)
+
+
+PAGE = Page(
+    "associations", "Associations", ["gesture_types", "score_correlations", "type_tests", "feature_correlations"], build
+)

@@ -1,0 +1,100 @@
+"""The configurations of a sweep, as tables."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards.blocks import Column, Table
+from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, rows, vocabulary
+from studyapp.dashboards.wording import count, measure, whole
+
+BEST_SHOWN = 10
+COLUMNS = {
+    "paper_rank": Column("Paper rank", whole),
+    "robust_rank": Column("Robust rank", whole),
+    "algorithm": Column("Algorithm"),
+    "setting": Column("Setting"),
+    "representation": Column("Representation"),
+    "clusters": Column("Clusters", whole),
+    "types": Column("Types", whole),
+    "status": Column("Status"),
+    **{key: Column(name, measure) for key, name in INDICES.items()},
+}
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Spell out the algorithms and representations, and mark the chosen rows."""
+    return table.assign(
+        algorithm=table["algorithm"].map(ALGORITHMS),
+        representation=table["representation"].map(REPRESENTATIONS),
+        chosen=table["robust_choice"] | table["paper_choice"],
+    )
+
+
+def _parameters(settings: Iterable[str]) -> str:
+    """Sum up many settings: "RBF kernel, width 2" and "tanh kernel, scale 3" give "RBF kernel, tanh kernel; width, scale"."""
+    kinds = [kind.split(", ") for kind in dict.fromkeys(re.sub(r" [-−]?\d[-+.e\d]*", "", each) for each in settings)]
+    firsts, others = (
+        dict.fromkeys(word for kind in kinds for word in kind[part]) for part in (slice(1), slice(1, None))
+    )
+    return "; ".join(", ".join(words) for words in (firsts, others) if words)
+
+
+def grid(results: Results) -> Table:
+    swept = rows(results, "configurations", paper=True)
+    table = pd.DataFrame(
+        {
+            "algorithm": ALGORITHMS[algorithm],
+            "parameters": _parameters(part["setting"].unique()),
+            "k": f"{part['k'].min():.0f} to {part['k'].max():.0f}" if part["k"].gt(0).any() else "its own",
+            "configurations": len(part),
+            "scored": int((part["status"] == "scored").sum()),
+            "best_paper_rank": part["paper_rank"].min(),
+        }
+        for algorithm, part in swept[["algorithm", "setting", "k", "status", "paper_rank"]].groupby(
+            "algorithm", sort=False
+        )
+    )
+    summary = results.summary
+    sentence = (
+        f"What was tried on each of the paper’s four representations. {whole(summary['scored_configurations'])} of the "
+        f"{count(summary['configurations'], 'configuration')} gave a distinct partition that could be scored. The robust "
+        f"protocol added {whole(summary['robust_configurations'])} on log-scaled features."
+    )
+    columns = {
+        "algorithm": Column("Algorithm"),
+        "parameters": Column("Parameters"),
+        "k": Column("Clusters asked for"),
+        "configurations": Column("Configurations", whole),
+        "scored": Column("Scored", whole),
+        "best_paper_rank": Column("Best paper rank", whole),
+    }
+    return Table("grid", "Algorithms and their parameters", sentence, table, columns=columns, source="2014, Table 2")
+
+
+def best(results: Results, protocol: str) -> Table | None:
+    table, chosen, rank = results.tables["configurations"], vocabulary(results.summary, protocol), f"{protocol}_rank"
+    winner = table[table[f"{protocol}_choice"]]
+    if winner.empty:
+        return None
+    sentence = "The top of the ranking over the whole sweep, with the scores of the indices that voted."
+    if protocol == "robust":
+        representation, types = winner.iloc[0][["representation", "types"]]
+        table = table[(table["representation"] == representation) & (table["types"] == types)]
+        sentence = (
+            "The robust protocol ranks only clusterings that share a representation and a number of types. These are "
+            "the chosen one and its rivals, with the scores of the indices that voted."
+        )
+    top = readable(table[table[rank].notna()].sort_values(rank).head(BEST_SHOWN))
+    shown = [rank, "algorithm", "setting", "representation", "clusters", *chosen["indices"]]
+    return Table(
+        f"best-{protocol}",
+        "Ranked configurations",
+        sentence,
+        top,
+        columns={name: COLUMNS[name] for name in shown},
+        strong=f"{protocol}_choice",
+        link=(f"Filter and sort all {len(results.tables['configurations']):,}", "dashboards:configurations"),
+    )

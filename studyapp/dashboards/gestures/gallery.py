@@ -1,0 +1,159 @@
+"""What each gesture type looks like, and where it lies among the others."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.results import Results
+from studyapp.dashboards import plots, theme
+from studyapp.dashboards.blocks import Chart, Column, Table
+from studyapp.dashboards.gestures.shared import rows, type_names, with_names
+from studyapp.dashboards.wording import count, duration, fixed, measure, percent, whole
+
+MOST_POINTS = 60
+SMALLEST_VIEW_PX = 24
+MOST_IN_LEGEND = 16
+_SCALE_BARS_PX = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+
+
+def _types(results: Results, protocol: str) -> pd.DataFrame:
+    """Return each type's description, with its size among all gestures rather than in the sample."""
+    sizes = rows(results, "type_sizes", protocol=protocol).drop(columns="protocol")
+    described = rows(results, "gesture_types", protocol=protocol).drop(columns=["gestures", "share", "participants"])
+    return described.merge(sizes, on="type", how="left")
+
+
+def _path(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return a gesture's (n, 2) points from its start, without repeats and thinned evenly."""
+    points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
+    kept = np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).round().astype(int)
+    return (points[kept] - points[0]).round(1)
+
+
+def _drawing(paths: list[NDArray[np.float64]], shade: str) -> tuple[list[theme.Trace], dict, dict]:
+    """Return the traces and axes of one type: its typical path over the others, to scale, above a scale bar."""
+    typical, others = paths[0], np.concatenate([np.r_[path, [[np.nan, np.nan]]] for path in paths])
+    low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
+    (x, y), (wide, tall) = (low + high) / 2, high - low
+    view = max(wide / 1.3, tall, SMALLEST_VIEW_PX)
+    bar = max(length for length in _SCALE_BARS_PX if length <= view / 2)
+    head = {
+        "symbol": "arrow",
+        "angleref": "previous",
+        "size": [0, 11],
+        "color": shade,
+        "opacity": 1,
+        "line": {"width": 0},
+    }
+    traces: list[theme.Trace] = [
+        {"x": others[:, 0], "y": others[:, 1], "mode": "lines", "line": {"color": shade, "width": 1.2}, "opacity": 0.4},
+        {"x": typical[:, 0], "y": typical[:, 1], "mode": "lines", "line": {"color": shade, "width": 2.8}},
+        {"x": [0], "y": [0], "mode": "markers", "marker": {"color": theme.INK, "size": 6}},
+        {
+            **{"x": [x - bar / 2, x + bar / 2], "y": [y + 0.64 * view] * 2, "text": ["", f" {bar} px"]},
+            **{"mode": "lines+text", "textposition": "middle right", "textfont": {"size": 10, "color": theme.MUTED}},
+            "line": {"color": theme.GREY, "width": 1.5},
+        },
+    ]
+    if len(typical) > 1 and np.ptp(typical, axis=0).max() > view / 6:
+        traces.insert(2, {"x": typical[-2:, 0], "y": typical[-2:, 1], "mode": "markers", "marker": head})
+    return traces, {"range": [x - 0.72 * view, x + 0.72 * view]}, {"range": [y + 0.75 * view, y - 0.58 * view]}
+
+
+def gallery(results: Results, protocol: str) -> Chart | None:
+    examples = rows(results, "type_examples", protocol=protocol)[["type", "example", "trial_id", "start_ms"]]
+    points = examples.merge(results.tables["example_paths"], on=["trial_id", "start_ms"])
+    if points.empty:
+        return None
+    points = points.sort_values(["type", "example", "t_ms"], ignore_index=True)
+    xy, paths = points[["x", "y"]].to_numpy(float), dict[int, list[NDArray[np.float64]]]()
+    for (number, _), places in sorted(points.groupby(["type", "example"]).indices.items()):
+        paths.setdefault(number, []).append(_path(xy[places]))
+    parts = []
+    for row, name in zip(_types(results, protocol).itertuples(), type_names(results, protocol), strict=True):
+        # A withdrawal can take all of a type's examples with it.
+        erased = [{"x": [0], "y": [0], "mode": "text", "text": ["Examples erased"]}], {}, {}
+        traces, x, y = _drawing(paths[row.type], theme.colour(row.type)) if row.type in paths else erased
+        caption = (
+            f"{percent(row.share)} of all · stability {fixed(row.stability)}<br>"
+            f"{duration(row.duration_ms)} · {whole(row.distance_px)} px · {whole(row.speed_px_s)} px/s"
+        )
+        to_scale = {"scaleanchor": f"x{row.type + 1 if row.type else ''}", "visible": False}
+        title = f"<b>{theme.text(name, 24)}</b>"
+        parts.append(plots.Panel(title, traces, x | {"visible": False}, y | to_scale, caption.replace("<0", "&lt;0")))
+    sentence = (
+        f"{count(len(parts), 'type')}, drawn as real paths from the black dot. The bold one is the most typical, and the "
+        "figures are medians. Stability says how well half of the participants reproduce the type, from 0 to 1."
+    )
+    figure = plots.panels(
+        parts,
+        width=190,
+        height=140,
+        left=0,
+        top=40,
+        bottom=44,
+        showlegend=False,
+        hovermode=False,
+        plot_bgcolor=theme.PAGE,
+    )
+    numbers = with_names(points, results, protocol)
+    return Chart(f"gallery-{protocol}", "Gesture types", sentence, numbers, figure=figure)
+
+
+def sizes(results: Results, protocol: str) -> Table:
+    table = _types(results, protocol)
+    columns = {
+        "shown": Column("Type"),
+        "gestures": Column("Gestures", whole),
+        "share": Column("Share", percent),
+        "trials": Column("Trials", whole),
+        "participants": Column("People", whole),
+        "move_share": Column("Moves", percent),
+        "duration_ms": Column("Duration", duration),
+        "distance_px": Column("Distance, px", measure),
+        "speed_px_s": Column("Speed, px/s", measure),
+        "stability": Column("Stability", fixed),
+    }
+    sentence = (
+        "How many gestures each type has, in how many trials and people, and how many of them are moves rather than "
+        f"rests. The largest type holds {percent(table['share'].max())}."
+    )
+    table = table.assign(shown=type_names(results, protocol))
+    return Table(f"sizes-{protocol}", "Size of each type", sentence, table, columns=columns, source="2014, Table 3")
+
+
+def gesture_map(results: Results, protocol: str) -> Chart | None:
+    table = rows(results, "gesture_map")
+    if table.empty:
+        return None
+    names, traces, labels = type_names(results, protocol), [], []
+    xy = table[["x", "y"]].to_numpy(float).round(2)
+    for number, places in sorted(table.groupby(f"{protocol}_type").indices.items()):
+        shade, (x, y) = theme.colour(number), np.median(xy[places], axis=0)
+        marker = {"color": shade, "symbol": theme.symbol(number), "size": 5, "opacity": 0.6}
+        trace = {"x": xy[places, 0], "y": xy[places, 1], "mode": "markers", "marker": marker}
+        name = {"name": theme.text(names[number], 40, 1), "hoverinfo": "text", "hovertext": plots.hover(names[number])}
+        traces.append(trace | name)
+        if number < MOST_IN_LEGEND:
+            frame = {"bgcolor": theme.CARD, "bordercolor": shade, "borderwidth": 1.5, "font": {"size": 11}}
+            labels.append({"x": x, "y": y, "text": str(number)} | frame)
+    sentence = (
+        f"Each mark is one of the {count(len(table), 'gesture')} that the types were learned on; alike gestures lie close. "
+        "It is a flat view of many features, so types that overlap here may still be apart. Drag to zoom, and "
+        "double-click to go back."
+    )
+    free = {"fixedrange": False, "showticklabels": False}
+    figure = theme.figure(
+        traces,
+        height=440,
+        annotations=labels,
+        dragmode="zoom",
+        showlegend=1 < len(names) <= MOST_IN_LEGEND,
+        legend={"itemsizing": "constant"},
+        xaxis=theme.axis("First principal component", **free),
+        yaxis=theme.axis("Second principal component", **free),
+    )
+    numbers = table[["trial_id", "start_ms", "x", "y"]].assign(type=table[f"{protocol}_type"])
+    return Chart(
+        f"map-{protocol}", "Map of the gestures", sentence, with_names(numbers, results, protocol), figure=figure
+    )

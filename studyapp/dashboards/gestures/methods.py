@@ -1,0 +1,108 @@
+"""The methods of a gesture analysis in prose, from the run's own settings and figures."""
+
+from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, vocabulary
+from studyapp.dashboards.pages import Methods, Summary
+from studyapp.dashboards.wording import count, fixed, listed, whole
+
+REFERENCES = (
+    "Arapakis, I., Lalmas, M., & Valkanas, G. (2014). Understanding within-content engagement through pattern analysis "
+    "of mouse gestures. In Proceedings of CIKM 2014. ACM. doi:10.1145/2661829.2661909",
+    "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and powerful approach to "
+    "multiple testing. Journal of the Royal Statistical Society, Series B, 57(1), 289–300.",
+    "Dwork, C., Kumar, R., Naor, M., & Sivakumar, D. (2001). Rank aggregation methods for the web. In Proceedings of "
+    "WWW 2001.",
+    "Ng, A. Y., Jordan, M. I., & Weiss, Y. (2001). On spectral clustering: Analysis and an algorithm. In Advances in "
+    "Neural Information Processing Systems 14.",
+)
+_AGGREGATIONS = {"footrule": "Spearman’s footrule", "kendall": "Kendall’s distance"}
+_STATISTICS = (
+    "Groups were compared on participants’ means, by Wilcoxon’s signed-rank test where the grouping varied within "
+    "participants and by the Mann-Whitney test where it did not. Correlations were computed over trials, with intervals "
+    "and p-values that take the participant as the unit. Each table was corrected as one family (Benjamini & Hochberg, "
+    "1995)."
+)
+
+
+def methods(summary: Summary) -> Methods:
+    """Return the paragraphs, and the works that they cite."""
+    paragraphs = [_data(summary), _vocabulary(summary), _STATISTICS, _prediction(summary)]
+    return Methods([paragraph for paragraph in paragraphs if paragraph], REFERENCES)
+
+
+def chosen_trials(summary: Summary) -> str:
+    """Write a run's filter, such as "genre is science or sport"; "" if it has none."""
+    return " and ".join(f"{column} is {' or '.join(values)}" for column, values in summary["where"].items())
+
+
+def _data(summary: Summary) -> str:
+    kind = "simulated cursor traces" if summary["simulated"] else "cursor traces"
+    words = f"We analysed the {kind} of {count(summary['trials'], 'trial')} by {count(summary['participants'], 'participant')}"
+    words += f", keeping the trials where {chosen_trials(summary)}." if summary["where"] else "."
+    if reasons := summary["inclusion"]["left_out"]:
+        why = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
+        words += f" Of the eligible trials, {whole(sum(reasons.values()))} could not be used ({why})."
+    return (
+        f"{words} Following Arapakis, Lalmas and Valkanas (2014), each trace was resampled every 40 ms, or at its own "
+        "interval if that was longer, and cut into moves and rests at a threshold of 5 px a step. This gave "
+        f"{count(summary['gestures'], 'gesture')}, each described by 62 features."
+    )
+
+
+def _source(chosen: Summary) -> str:
+    if chosen["algorithm"] is None:
+        return "all gestures as one type"
+    return (
+        f"{count(chosen['k'], 'type')} ({ALGORITHMS[chosen['algorithm']]}; {chosen['setting']}; representation: "
+        f"{REPRESENTATIONS[chosen['representation']]}; mean Jaccard stability {fixed(chosen['stability'])})"
+    )
+
+
+def _vocabulary(summary: Summary) -> str:
+    settings, robust, sampled = summary["settings"], summary["vocabulary"], summary["sampled_gestures"]
+    learned = (
+        "all gestures"
+        if sampled == summary["gestures"]
+        else f"a sample of {sampled:,} gestures, balanced over participants"
+    )
+    words = (
+        f"Gesture types were learned without labels on {learned}. The {settings['grid']} grid had "
+        f"{count(summary['configurations'], 'configuration')} of k-means, EM, agglomerative, spectral (Ng, Jordan & "
+        f"Weiss, 2001) and Cobweb clustering on four representations, and {whole(summary['robust_configurations'])} more "
+        f"on log-scaled features, with k up to {settings['max_k']} and seed {settings['seed']}. "
+    )
+    if robust["indices"]:
+        words += (
+            "Each distinct partition was scored by 15 validity indices. Within each representation and number of types, "
+            f"the rankings of the five that agreed most ({listed(INDICES[name] for name in robust['indices'])}) were "
+            f"aggregated by {_AGGREGATIONS[settings['aggregation']]} (Dwork, Kumar, Naor & Sivakumar, 2001). The winners "
+            "were refined in log-scaled space and judged by how well random halves of the data reproduced them. "
+        )
+    words += f"This gave {_source(robust)}."
+    if robust["k"] > 1 and not robust["structure"]:
+        words += " No gap lay between the types, so they are regions of one continuum."
+    return f"{words} The published protocol, one consensus over the whole grid, gave {_source(vocabulary(summary, 'paper'))}."
+
+
+def _prediction(summary: Summary) -> str:
+    prediction, target = summary["prediction"], summary["target"]
+    if not prediction["verdict"]:
+        return ""
+    classes = target["classes"]
+    words = f"The outcome was {target['column']}, " + (
+        f"{classes[1]} against {classes[0]}. " if classes else "as a score. "
+    )
+    if procedure := prediction["procedure"]:
+        words += (
+            "It was predicted by a procedure fixed in advance: an evidence-weighted average of ridge regressions on "
+            f"{procedure['features']} features of a trace. Skill was measured by "
+            f"{'the area under the ROC curve' if classes else 'Spearman’s ρ'} in {procedure['folds']}-fold "
+            f"cross-validation with whole participants held out, run {count(procedure['repeats'], 'time')}. Its 95% interval "
+            f"comes from a bootstrap over participants, and its p-value from {count(procedure['permutations'], 'permutation')} "
+            f"of the outcome {procedure['permuted']} participants, each with a full refit. "
+        )
+    if summary["paper"]["classifiers"]:
+        words += (
+            "For comparison, the five published classifiers were cross-validated on the counts of the published "
+            "protocol’s types, in stratified folds of trials. "
+        )
+    return words + prediction["verdict"]

@@ -1,0 +1,204 @@
+"""The prediction: its skill beside simpler explanations and chance, the paper's classifiers, and what it rests on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards import plots, theme
+from studyapp.dashboards.blocks import Block, Chart, Heading, Note, Tiles, switch
+from studyapp.dashboards.curves import confusion_figure, roc_figure
+from studyapp.dashboards.gestures import classifiers
+from studyapp.dashboards.gestures.shared import METRICS, rows, verdict
+from studyapp.dashboards.pages import Page, Summary
+from studyapp.dashboards.wording import count, fixed, p_is, percent, probability
+
+CHANCE = {"auc": 0.5, "rho": 0.0}
+AXES = {"auc": "AUC", "rho": "Spearman’s ρ"}
+MOST_FEATURES = 12
+MOST_TRIALS = 2000
+
+
+def build(results: Results) -> Iterator[Block | None]:
+    summary = results.summary
+    yield verdict(summary)
+    predicted = not rows(results, "prediction_baselines").empty
+    if predicted:
+        yield from (headline(summary["prediction"]), baselines(results), null(results), scatter(results))
+    if summary["paper"]["classifiers"]:
+        held_out = classifiers.HELD_OUT.items()
+        yield Heading("Paper beside robust")
+        yield switch({name: classifiers.against_baseline(results, key) for key, name in classifiers.MEASURES.items()})
+        yield switch({name: classifiers.performance(results, key) for key, name in held_out})
+        yield roc(results)
+        yield switch({name: classifiers.roc(results, key) for key, name in held_out})
+        yield confusion(results)
+        yield switch({name: classifiers.confusion(results, key) for key, name in classifiers.SHORT_NAMES.items()})
+    elif reason := summary["paper"].get("classifiers_skipped"):
+        yield Note("The paper’s classifiers were not run", reason)
+    if predicted:
+        found = summary["prediction"]["finding"] in ("predicts", "adds_to_time")
+        caution = "Take these as leads for another study." if found else "No effect was shown, so these may be noise."
+        yield Heading("What the prediction rests on", caution)
+        yield from (features(results), families(results))
+
+
+def _span(low: float, high: float) -> str:
+    return f"95% interval {fixed(low)} to {fixed(high)}"
+
+
+def headline(prediction: Summary) -> Tiles:
+    metric = prediction["metric"]
+    name, shuffles = METRICS[metric], prediction["procedure"]["permutations"]
+    gain = ("+" if prediction["gain"] >= 0.005 else "") + fixed(prediction["gain"])
+    tiles = [
+        (name, fixed(prediction[metric]), _span(prediction[f"{metric}_low"], prediction[f"{metric}_high"])),
+        ("p, against chance", probability(prediction["p_value"]), f"from {count(shuffles, 'shuffle')}"),
+        (f"{name} over reading time", gain, _span(prediction["gain_low"], prediction["gain_high"])),
+        (
+            "p, beyond reading time",
+            probability(prediction["beyond_time_p_value"]),
+            "with time taken out of the features",
+        ),
+    ]
+    if prediction["accuracy"] is not None:
+        tiles.append(
+            ("Accuracy", percent(prediction["accuracy"]), f"the larger class is {percent(prediction['majority'])}")
+        )
+    return Tiles(tiles)
+
+
+def skill_figure(table: pd.DataFrame, metric: str) -> theme.Figure:
+    """Draw rows of name, value, low and high against chance."""
+    notes = [plots.hover(row.name, fixed(row.value), _span(row.low, row.high)) for row in table.itertuples()]
+    points = table.assign(row=range(len(table)), hover=notes)
+    span = [min(CHANCE[metric] - 0.1, table["low"].min() - 0.02), 1]
+    return plots.dots(table["name"].tolist(), {"Skill": points}, AXES[metric], mark=CHANCE[metric], range=span)
+
+
+def baselines(results: Results) -> Chart:
+    table, metric = results.tables["prediction_baselines"], results.summary["prediction"]["metric"]
+    sentence = (
+        f"How well the cursor predicts {results.summary['label']} in people that the model has not seen, beside what "
+        "simpler things give. The lines are 95% intervals; the dotted line is chance, and 1 is perfect."
+    )
+    title = "The cursor and simpler explanations"
+    return Chart("baselines", title, sentence, table, figure=skill_figure(table, metric), half=True)
+
+
+def null(results: Results) -> Chart:
+    table, prediction = results.tables["prediction_null"], results.summary["prediction"]
+    observed = prediction[prediction["metric"]]
+    trace = plots.histogram(plots.binned(table["value"]), "shuffle") | {"marker": {"color": theme.GREY}}
+    low, high = min(observed, table["value"].min()), max(observed, table["value"].max())
+    label = {
+        "x": observed,
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "bottom",
+        "text": f"<b>Real labels: {fixed(observed)}</b>",
+    }
+    margin = 0.04 * (high - low) or 0.1
+    figure = theme.figure(
+        [trace],
+        height=230,
+        margin={"t": 24},
+        shapes=[theme.rule(x=observed, color=theme.ORANGE, width=2.5, dash="solid")],
+        annotations=[label | {"xanchor": "right" if observed > (low + high) / 2 else "left"}],
+        xaxis=theme.axis(AXES[prediction["metric"]], range=[low - margin, high + margin]),
+        yaxis=theme.axis("Shuffles"),
+    )
+    as_good = round(prediction["p_value"] * (len(table) + 1)) - 1
+    sentence = (
+        f"The whole procedure was repeated on {count(len(table), 'shuffle')} of the labels. {as_good or 'None'} of them "
+        f"did as well as the real labels, so {p_is(prediction['p_value'])}."
+    )
+    return Chart("null", "What chance alone gives", sentence, table, figure=figure, half=True)
+
+
+def scatter(results: Results) -> Chart | None:
+    table, summary = rows(results, "prediction_trials"), results.summary
+    if table.empty or summary["target"]["classes"]:
+        return None
+    shown = table.iloc[:: -(-len(table) // MOST_TRIALS)]
+    trace = {
+        "x": shown["actual"].to_numpy(float),
+        "y": shown["score"].to_numpy(float).round(3),
+        "mode": "markers",
+        "marker": {"size": 7, "opacity": 0.6},
+        "hovertext": [plots.hover(trial) for trial in shown["trial_id"]],
+        "hoverinfo": "text+x+y",
+    }
+    sentence = (
+        "Each mark is a trial, scored by a model that had not seen its participant. Skill shows as a rising cloud."
+    )
+    if len(shown) < len(table):
+        sentence += f" An even sample of {len(shown):,} of the {len(table):,} trials is drawn."
+    figure = theme.figure(
+        [trace], height=320, xaxis=theme.axis(f"Actual {summary['label']}"), yaxis=theme.axis("Model’s score, in SDs")
+    )
+    return Chart("predicted", "Predicted against actual", sentence, table, figure=figure)
+
+
+def roc(results: Results) -> Chart | None:
+    table = rows(results, "prediction_roc")
+    if table.empty:
+        return None
+    areas = results.tables["prediction_baselines"].set_index("name")["value"]
+    curves = {f"{name}, {fixed(areas[name])}": part for name, part in table.groupby("name", sort=False)}
+    positive = f"{results.summary['label']}: {results.summary['target']['classes'][1]}"
+    sentence = f"How many trials with “{positive}” are found for each rate of false alarms. Higher is better."
+    return Chart("roc-robust", "ROC: robust", sentence, table, figure=roc_figure(curves), half=True)
+
+
+def confusion(results: Results) -> Chart | None:
+    table, summary = rows(results, "prediction_confusion"), results.summary
+    if table.empty:
+        return None
+    right = percent(summary["prediction"]["accuracy"])
+    sentence = f"Trials by their actual and predicted class, with people held out. {right} are right."
+    figure = confusion_figure(table, summary["target"]["classes"], summary["label"])
+    return Chart("confusion-robust", "Confusion: robust", sentence, table, figure=figure, half=True)
+
+
+def features(results: Results) -> Chart:
+    table, target = results.tables["prediction_features"], results.summary["target"]
+    top = table.head(MOST_FEATURES)
+
+    def note(row: Any) -> str:
+        alone = f"By itself ρ = {fixed(row.r)}, {_span(row.low, row.high)}"
+        return plots.hover(row.name, row.family, f"Weight {fixed(row.weight, 3)}", alone)
+
+    points = pd.DataFrame({"row": top.index, "value": top["weight"], "hover": map(note, top.itertuples())})
+    points["colour"] = np.where(top["weight"] > 0, theme.colour(0), theme.colour(1))
+    towards = f"“{target['column']}: {target['classes'][1]}”" if target["classes"] else f"higher {target['column']}"
+    sentence = (
+        f"The {len(top)} heaviest of the {len(table)} features in the model fitted on all trials. A bar to the right "
+        f"pushes the prediction towards {towards}."
+    )
+    figure = plots.bars(top["name"].tolist(), {"Weight": points}, "Weight")
+    return Chart("weights", "The features that matter", sentence, table, figure=figure, half=True)
+
+
+def families(results: Results) -> Chart:
+    table, metric = results.tables["prediction_families"], results.summary["prediction"]["metric"]
+    notes = [
+        plots.hover(
+            row.family, fixed(row.value), f"{count(row.features, 'feature')}; {percent(row.weight)} of the model"
+        )
+        for row in table.itertuples()
+    ]
+    points = table.assign(row=table.index, hover=notes)
+    span = [min(CHANCE[metric] - 0.1, table["value"].min() - 0.02), 1]
+    figure = plots.dots(table["family"].tolist(), {"Skill": points}, AXES[metric], mark=CHANCE[metric], range=span)
+    sentence = (
+        "The skill in new participants of reading time plus one family of features. These are not tested, so do not "
+        "report the best as the result."
+    )
+    return Chart("families", "Families of features", sentence, table, figure=figure, half=True)
+
+
+_ROBUST = [f"prediction_{name}" for name in ("baselines", "null", "roc", "confusion", "trials", "features", "families")]
+PAGE = Page("prediction", "Prediction", [*_ROBUST, "classifiers", "classifier_roc", "classifier_confusion"], build)

@@ -1,0 +1,155 @@
+"""The questionnaires: scores by condition and outcome, their change, and their reliability."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards import plots, theme
+from studyapp.dashboards.blocks import Block, Chart, Column, Exhibit, Note, Table, switch
+from studyapp.dashboards.gestures.shared import groups, rows, significance
+from studyapp.dashboards.pages import Page
+from studyapp.dashboards.wording import count, fixed, listed, measure, probability, whole
+
+MOST_SCORES = 30
+USUAL_ALPHA = 0.7
+
+
+def build(results: Results) -> Iterator[Block | None]:
+    if rows(results, "score_summaries").empty:
+        words = "These trials have no numeric column that varies. Import a trials table with scores, and run again."
+        yield Note("No scores to show", words)
+    yield _by_group(results, scores)
+    yield _by_group(results, tests)
+    yield _by_group(results, changes)
+    yield reliability(results)
+
+
+def _by_group(results: Results, view: Callable[[Results, str], Exhibit | None]) -> Block | None:
+    names = {"condition": "By condition", "label": "By outcome", "all": "All trials"}
+    return switch({name: view(results, by) for by, name in names.items()})
+
+
+def _interval(row: Any) -> str:
+    return f"{measure(row.mean)} (95% interval {measure(row.low)} to {measure(row.high)})"
+
+
+def _box(row: Any, place: int, name: str, in_legend: bool) -> list[theme.Trace]:
+    shade = theme.colour(place)
+    fences = {"lowerfence": [row.min], "q1": [row.q1], "median": [row.median], "q3": [row.q3], "upperfence": [row.max]}
+    box = {"type": "box", "x": [place], **fences, "width": 0.42, "line": {"color": shade, "width": 1.2}}
+    spread = f"Median {measure(row.median)}, quartiles {measure(row.q1)} and {measure(row.q3)}"
+    mean = {
+        "x": [place + 0.33],
+        "y": [row.mean],
+        "mode": "markers",
+        "marker": {"color": shade, "size": 7},
+        "error_y": plots.whiskers([row.mean], [row.low], [row.high]) | {"color": shade},
+        "hovertext": [plots.hover(name, f"Mean {_interval(row)}", spread, count(row.trials, "trial"))],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
+    named = {"name": theme.text(name, 36, 1), "showlegend": in_legend, "hoverinfo": "skip"}
+    return [trace | {"legendgroup": str(place)} for trace in (box | named, mean)]
+
+
+def scores(results: Results, by: str) -> Chart | None:
+    table = rows(results, "score_summaries", by=by)
+    if table.empty:
+        return None
+    names, parts, in_legend = groups(results.summary, by, table["group"]), [], set()
+    every = table["score"].unique()
+    for score, part in table[table["score"].isin(every[:MOST_SCORES])].groupby("score", sort=False):
+        traces = []
+        for row in part[part["trials"] > 0].itertuples():
+            traces += _box(row, list(names).index(row.group), names[row.group], row.group not in in_legend)
+            in_legend.add(row.group)
+        across = {"visible": False, "range": [-0.5, len(names) - 0.3]}
+        parts.append(plots.Panel(f"<b>{theme.text(score, 22)}</b>", traces, x=across, y={"nticks": 5}))
+    sentence = (
+        "Each box spans the middle half of the trials, with the median and the extremes. The dot beside it is the "
+        "mean over participants, with its 95% interval."
+    )
+    if len(every) > MOST_SCORES:
+        sentence += f" The first {MOST_SCORES} of {len(every):,} scores are drawn; the CSV has all."
+    figure = plots.panels(parts, width=150, height=130, left=36, top=40, bottom=14, showlegend=len(names) > 1)
+    return Chart(f"scores-{by}", "Scores", sentence, table, figure=figure)
+
+
+def tests(results: Results, by: str) -> Table | None:
+    table = rows(results, "score_tests", by=by, protocol="robust")
+    if table.empty:
+        return None
+    pair = table.loc[0, ["group_0", "group_1"]].tolist()
+    first, second = (groups(results.summary, by, pair)[group] for group in pair)
+    found = table.loc[table["significant"], "score"]
+    finding = (
+        f"After correction, the groups differ in {listed(found)}." if len(found) else "None differs after correction."
+    )
+    sentence = (
+        f"Each score compared between the two groups, counting each participant once. {finding} The paper reports p; "
+        "q corrects it for the number of tests. The effect runs from −1 to 1, and is positive when the second is higher."
+    )
+    columns = {
+        "score": Column("Score"),
+        "mean_0": Column(first, measure),
+        "mean_1": Column(second, measure),
+        "rank_biserial": Column("Effect", fixed),
+        "test": Column("Test"),
+        "n": Column("People", whole),
+        "dropped": Column("Dropped", whole),
+        "z": Column("z", fixed),
+        "r": Column("r", fixed),
+        "p_value": Column("p", probability),
+        "q_value": Column("q", probability),
+    }
+    title = "Differences between the groups"
+    return Table(
+        f"score-tests-{by}", title, sentence, table, columns=columns, strong="significant", source="2014, §4.5"
+    )
+
+
+def changes(results: Results, by: str) -> Chart | None:
+    table = rows(results, "score_changes", by=by)
+    if table.empty:
+        return None
+    names, shown = groups(results.summary, by, table["group"]), list(table["score"].unique()[:MOST_SCORES])
+    series = {}
+    for group, name in names.items():
+        part = table[(table["group"] == group) & table["score"].isin(shown)]
+        series[name] = part.assign(row=part["score"].map(shown.index), value=part["mean"], filled=part["significant"])
+        series[name]["hover"] = [
+            plots.hover(name, f"From {measure(row.before)} to {measure(row.after)}", _interval(row), significance(row))
+            for row in part.itertuples()
+        ]
+    found = [
+        f"{row.score} {'rose' if row.z > 0 else 'fell'}" + ("" if by == "all" else f" ({names[row.group]})")
+        for row in table[table["significant"]].itertuples()
+    ]
+    finding = f"After correction, {listed(found)}." if found else "No change holds after correction."
+    sentence = f"The mean change over a task, with its 95% interval; a filled mark is significant. {finding}"
+    figure = plots.dots(shown, series, "After minus before", mark=0)
+    return Chart(f"changes-{by}", "Change from before to after", sentence, table, figure=figure, half=True)
+
+
+def reliability(results: Results) -> Chart | None:
+    table = rows(results, "reliability")
+    if table.empty or table["alpha"].isna().all():
+        return None
+    points = pd.DataFrame({"row": table.index, "value": table["alpha"]})
+    points["hover"] = [
+        plots.hover(row.scale, f"α = {fixed(row.alpha)}", f"{count(row.items, 'item')}, {row.responses:,} responses")
+        for row in table.itertuples()
+    ]
+    weak = table.loc[~(table["alpha"] >= USUAL_ALPHA), "scale"]
+    finding = f"Short of it: {listed(weak)}." if len(weak) else "Every scale reaches it."
+    sentence = f"How well the items of each scale agree. The dotted line is the usual minimum, {USUAL_ALPHA}. {finding}"
+    span = [min(0, table["alpha"].min() - 0.05), 1]
+    figure = plots.dots(table["scale"].tolist(), {"α": points}, "Cronbach’s α", mark=USUAL_ALPHA, range=span)
+    return Chart("reliability", "Reliability", sentence, table, figure=figure, half=True)
+
+
+PAGE = Page(
+    "questionnaires", "Questionnaires", ["score_summaries", "score_tests", "score_changes", "reliability"], build
+)

@@ -1,0 +1,130 @@
+"""What the gesture pages share: the names of things, and the rows of one protocol."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards.blocks import Block, Exhibit, Note, Tone, switch
+from studyapp.dashboards.pages import Summary
+from studyapp.dashboards.wording import p_is
+
+PROTOCOLS = {"robust": "Robust", "paper": "Paper"}
+ALGORITHMS = {
+    "k-means": "k-means",
+    "em": "EM",
+    "agglomerative": "Agglomerative",
+    "spectral": "Spectral",
+    "cobweb": "Cobweb",
+}
+REPRESENTATIONS = {
+    "original": "Original",
+    "scaled": "Scaled",
+    "pca": "PCA",
+    "scaled_pca": "Scaled PCA",
+    "log_scaled": "Log-scaled",
+}
+INDICES = {
+    "dunn": "Dunn",
+    "ball_hall": "Ball-Hall",
+    "c_index": "C index",
+    "calinski_harabasz": "Calinski-Harabasz",
+    "davies_bouldin": "Davies-Bouldin",
+    "gamma": "Gamma",
+    "g_plus": "G+",
+    "log_ss_ratio": "log(B/W)",
+    "mcclain_rao": "McClain-Rao",
+    "pbm": "PBM",
+    "point_biserial": "Point-biserial",
+    "sd_scat": "SD scatter",
+    "sd_dis": "SD distance",
+    "silhouette": "Silhouette",
+    "trace_w": "Tr(W)",
+}
+METRICS = {"auc": "AUC", "rho": "ρ"}
+_TONES: dict[str, Tone] = {"adds_to_time": "good", "predicts": "good", "no_evidence": "plain"}
+_FEATURES = {
+    "duration_ms": "Duration",
+    "no_pnts": "Number of points",
+    "dispersal": "Dispersal",
+    "is_move": "Move rather than rest",
+    "rot_clck_wise": "Clockwise turns",
+    "rot_cnt_clck_wise": "Anticlockwise turns",
+}
+_STATISTICS = {"fft": "main frequency", "rt": "RMS", "avg": "mean", "sd": "SD", "min": "least", "max": "greatest"}
+
+
+def rows(results: Results, name: str, **values: Any) -> pd.DataFrame:
+    """Return the rows of a table that have these values; none if the run lacks the table."""
+    table = results.tables.get(name)
+    if table is None or table.empty:
+        return pd.DataFrame() if table is None else table
+    for column, value in values.items():
+        table = table[table[column] == value]
+    return table.reset_index(drop=True)
+
+
+def both_protocols(results: Results, view: Callable[[Results, str], Exhibit | None]) -> Block | None:
+    """Return a switch between the robust and the paper's version of an exhibit."""
+    return switch({title: view(results, protocol) for protocol, title in PROTOCOLS.items()})
+
+
+def vocabulary(summary: Summary, protocol: str) -> Summary:
+    return summary["vocabulary"] if protocol == "robust" else summary["paper"]["vocabulary"]
+
+
+def type_names(results: Results, protocol: str) -> list[str]:
+    """Return each type's number and name, in the order of their numbers."""
+    types = rows(results, "gesture_types", protocol=protocol)
+    return [f"{number} · {name}" for number, name in zip(types["type"], types["name"], strict=True)]
+
+
+def with_names(table: pd.DataFrame, results: Results, protocol: str) -> pd.DataFrame:
+    """Put each type's name after its number."""
+    names = rows(results, "gesture_types", protocol=protocol).set_index("type")["name"]
+    table = table.copy()
+    table.insert(table.columns.get_loc("type") + 1, "name", table["type"].map(names))
+    return table
+
+
+def groups(summary: Summary, by: str, found: Iterable[str]) -> dict[str, str]:
+    """Return the groups of a split by "label" or "condition" with their names, the negative one first."""
+    if by == "label" and (target := summary["target"]) and target["classes"]:
+        order, prefix = target["classes"], f"{target['column']}: "
+    else:
+        order, prefix = (summary["manipulation"] or {}).get("conditions", []), ""
+    present = list(dict.fromkeys(found))
+    ordered = sorted(present, key=lambda group: order.index(group) if group in order else len(order))
+    return {group: "All trials" if (group, prefix) == ("all", "") else prefix + group for group in ordered}
+
+
+def feature_name(feature: str) -> str:
+    """Return one of the features of the paper's Table 1 in plain words."""
+    if feature in _FEATURES:
+        return _FEATURES[feature]
+    if angles := re.fullmatch(r"angle_(\d+)_(\d+)", feature):
+        return f"Steps at {angles[1]}–{angles[2]}°"
+    words = feature.split("_")
+    direction = "horizontal " if "x" in words else "vertical " if "y" in words else ""
+    quantity = "acceleration" if "acc" in words else "speed" if "vel" in words else "distance"
+    statistic = next((name for word, name in _STATISTICS.items() if word in words), "overall")
+    return f"{(direction + quantity).capitalize()}, {statistic}"
+
+
+def significance(test: Any) -> str:
+    """Write a table row's p-value, and its corrected value if it has one."""
+    if pd.isna(test.p_value):
+        return "Too little data to test"
+    return p_is(test.p_value) + ("" if pd.isna(test.q_value) else f", corrected {p_is(test.q_value, 'q')}")
+
+
+def verdict(summary: Summary) -> Note:
+    """Return the answer to the run's question, or how to ask one."""
+    prediction = summary["prediction"]
+    if not prediction["verdict"]:
+        words = "This run had no outcome to predict, so it stopped at the gesture types."
+        return Note("Nothing was predicted", words, link=("Choose an outcome", "dashboards:new_run"))
+    question = f"Does the cursor predict {summary['label']}?"
+    return Note(question, prediction["verdict"], _TONES.get(prediction["finding"], "warn"))
