@@ -11,8 +11,8 @@ from scipy.spatial import KDTree
 
 from analysis.errors import InputError
 from analysis.validity import kernels
-from analysis.validity.kernels import Floats, Ints, Longs
 from analysis.validity.pairs import Pairs
+from analysis.validity.tiles import Floats, Ints, Longs, Shorts, new_tile
 
 INDICES = (
     "dunn",
@@ -32,9 +32,9 @@ INDICES = (
     "trace_w",
 )
 HIGH_IS_GOOD = frozenset({"dunn", "calinski_harabasz", "gamma", "log_ss_ratio", "pbm", "point_biserial", "silhouette"})
-MAX_POINTS = 6000  # Memory grows with the square: about 1 GB here.
+MAX_POINTS = 6000  # Memory grows with the square: about 650 MB here.
 _DEFINED_FOR_ONE_CLUSTER = ("ball_hall", "sd_scat", "trace_w")
-_BATCH = 128
+_BATCH = 256
 
 
 class Scorer:
@@ -54,8 +54,8 @@ class Scorer:
         if len(self._firsts) < 2:
             return scores
         for start in range(0, len(labelings), _BATCH):
-            labels = np.array([self._codes(labeling) for labeling in labelings[start : start + _BATCH]], np.int32)
-            whole = (labels == labels[:, self._firsts[self._copy_of]]).all(axis=1)
+            labels = np.array([self._codes(labeling) for labeling in labelings[start : start + _BATCH]], np.int16)
+            whole = (labels == labels.take(self._firsts[self._copy_of], axis=1)).all(axis=1)
             batch = scores[start : start + _BATCH]
             if whole.any():
                 batch[whole] = self._merged.score(labels[whole])
@@ -90,18 +90,18 @@ class _WeightedScorer:
         # With neighbours side by side, a tile of columns holds few clusters.
         order = KDTree(points[rows], balanced_tree=False).indices
         self._rows = rows[order]
-        self._weights = np.append(copies[order], 0.0)
-        self._pairs = Pairs(points[self._rows], copies[order].astype(np.int32))
+        self._weights = copies[order].astype(np.float64)
+        self._pairs = Pairs(points[self._rows], self._weights)
+        self._tile = new_tile(len(rows))
         centred = points - points.mean(axis=0)
         self._centred = np.ascontiguousarray(centred[self._rows])
         self._spread = np.linalg.norm(centred, axis=1).sum()
         self._scatter = np.linalg.norm(centred.var(axis=0))
 
-    def score(self, all_labels: Ints) -> Floats:
-        n, k = all_labels.shape[1], all_labels.max(axis=1) + 1
-        sizes = np.array([np.bincount(labels, minlength=k.max()) for labels in all_labels], np.float64)
-        labels = np.ascontiguousarray(all_labels[:, self._rows])
-        members, starts = kernels.list_members(labels, int(k.max()))
+    def score(self, all_labels: Shorts) -> Floats:
+        n, k = all_labels.shape[1], all_labels.max(axis=1) + 1.0
+        labels = all_labels.take(self._rows, axis=1)
+        members, starts, sizes = kernels.list_members(labels, self._weights, int(k.max()))
         terms = kernels.centroid_sums(self._centred, self._weights, members, starts, sizes)
         within, between, mean_squares, spread, scatter, closest, farthest, overlap, isolation = terms.T
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -119,17 +119,17 @@ class _WeightedScorer:
             [np.where((k > 1) | (name in _DEFINED_FOR_ONE_CLUSTER), scores[name], np.nan) for name in INDICES]
         )
 
-    def _pair_indices(self, labels: Ints, members: Ints, starts: Ints, sizes: Floats) -> dict[str, Floats]:
+    def _pair_indices(self, labels: Shorts, members: Shorts, starts: Ints, sizes: Floats) -> dict[str, Floats]:
         pairs = self._pairs
         n_within = (sizes * (sizes - 1) / 2).sum(axis=1).astype(np.int64)
         n_between = pairs.count - n_within
         within, widths = kernels.distance_sums(
-            pairs.distance_tiles, pairs.distance_totals, self._weights, labels, members, starts, sizes
+            self._tile, pairs.distances, self._weights, labels, members, starts, sizes
         )
-        rank_sum, top_rank = kernels.rank_sums(pairs.rank_tiles, self._weights, labels, members, starts)
-        ties = kernels.tie_counts(pairs.tied_pairs, pairs.tie_starts, np.ascontiguousarray(labels.T))
+        rank_sum, top_rank = kernels.rank_sums(self._tile, pairs.ranks, self._weights, labels, members, starts)
+        ties = kernels.tie_counts(pairs.tied, np.ascontiguousarray(labels.T))
         # As in the Mann-Whitney test, the rank sum counts the pairs between clusters that are shorter than one within.
-        discordant = (rank_sum - (n_within - pairs.identical) ** 2 - ties) // 2
+        discordant = (rank_sum.astype(np.int64) - (n_within - pairs.identical) ** 2 - ties) // 2
         concordant = n_within * n_between - ties - discordant
         lowest, highest = pairs.shortest_sum(n_within), pairs.total - pairs.shortest_sum(n_between)
         within = np.where(discordant == 0, lowest, within)  # Equal in theory; this spares a rounding error.

@@ -1,82 +1,97 @@
-"""The compiled loops behind the indices.
-
-Points are distinct rows with weights. A matrix over pairs is stored as tiles of TILE columns, so that one tile stays in
-the processor's cache while every partition of a batch reads it.
-"""
+"""The compiled loops behind the indices. Points are distinct rows with weights; partitions come in batches."""
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int32]
-Longs = NDArray[np.int64]
+from analysis.validity.tiles import TILE, Floats, Ints, Longs, Shorts, fill_tile, fold_rows
 
-TILE = 64
-STRIDE = 4  # Rows summed in one pass of an inner loop.
 # Sums may be reordered, which vectorises them. Nothing is assumed about infinities.
 _FAST = {"reassoc", "contract"}
 
 
 @njit(cache=True)
-def list_members(labels: Ints, most: int) -> tuple[Ints, Ints]:
-    """Return each partition's points sorted by cluster, and where each cluster starts in that list.
+def rank_pairs(order: Longs, ascending: Floats, weights: Floats, ranks: Floats, counted: Ints, tied: Ints) -> int:
+    """Walk the pairs from shortest to longest, fill in the last three arrays, and return the number of tied pairs.
 
-    A cluster is padded to a multiple of STRIDE with point n, which has no weight.
+    A rank is twice the weight of the shorter pairs plus that of the equal ones, which keeps mid-ranks whole.
+    `counted` is the running weight. A row of `tied` is two points, their weight, and 1 if it ends a run of ties.
     """
+    n = len(weights)
+    start = shorter = total = ties = 0
+    for at in range(len(order)):
+        i = int((2 * n - 1 - np.sqrt((2 * n - 1) ** 2 - 8 * order[at])) / 2)
+        j = order[at] - i * (2 * n - i - 3) // 2 + 1
+        weight = int(weights[i] * weights[j])
+        total += weight
+        counted[at] = total
+        ends = at + 1 == len(order) or ascending[at + 1] != ascending[at]
+        if at > start or not ends:
+            tied[ties, 0], tied[ties, 1], tied[ties, 2], tied[ties, 3] = i, j, weight, ends
+            ties += 1
+        if ends:
+            for equal in range(start, at + 1):
+                ranks[order[equal]] = shorter + total
+            start, shorter = at + 1, total
+    return ties
+
+
+@njit(cache=True)
+def list_members(labels: Shorts, weights: Floats, most: int) -> tuple[Shorts, Ints, Floats]:
+    """Return each partition's points sorted by cluster, where each cluster starts in that list, and its weight."""
     m, n = labels.shape
-    members = np.empty((m, n + STRIDE * most), np.int32)
-    starts = np.zeros((m, most + 1), np.int32)
-    filled = np.zeros(most, np.int32)
+    members, starts, sizes = np.empty((m, n), np.int16), np.zeros((m, most + 1), np.int32), np.zeros((m, most))
     for p in range(m):
         for i in range(n):
-            starts[p, labels[p, i] + 1] += 1
+            starts[p, labels[p, i]] += 1
+            sizes[p, labels[p, i]] += weights[i]
         for c in range(most):
-            filled[c] = starts[p, c]
-            starts[p, c + 1] = starts[p, c] + (starts[p, c + 1] + STRIDE - 1) // STRIDE * STRIDE
-        for i in range(members.shape[1]):
-            members[p, i] = n
-        for i in range(n):
-            members[p, filled[labels[p, i]]] = i
-            filled[labels[p, i]] += 1
-    return members, starts
+            starts[p, c + 1] += starts[p, c]
+        for i in range(n - 1, -1, -1):
+            starts[p, labels[p, i]] -= 1
+            members[p, starts[p, labels[p, i]]] = i
+    return members, starts, sizes
 
 
 @njit(cache=True, fastmath=_FAST, error_model="numpy")
 def distance_sums(
-    tiles: Floats, totals: Floats, weights: Floats, labels: Ints, members: Ints, starts: Ints, sizes: Floats
+    tile: Floats, distances: Floats, weights: Floats, labels: Shorts, members: Shorts, starts: Ints, sizes: Floats
 ) -> tuple[Floats, Floats]:
     """Return each partition's sum of distances within clusters, and its sum of silhouette widths."""
     m, n = labels.shape
     within, widths = np.zeros(m), np.zeros(m)
-    sums, rest, own, nearest = np.empty(TILE), np.empty(TILE), np.empty(TILE), np.empty(TILE)
-    for b in range(len(tiles)):
-        tile, first = tiles[b], b * TILE
+    totals, sums, tops = np.empty(TILE), np.empty(TILE), np.empty(TILE)
+    rest, own, nearest = np.empty(TILE), np.empty(TILE), np.empty(TILE)
+    here, everyone = np.zeros(TILE, np.int64), np.empty(n, np.int16)
+    for i in range(n):
+        everyone[i] = i
+    for first in range(0, n, TILE):
+        fill_tile(tile, distances, first, True)
+        fold_rows(tile, everyone, weights, totals, tops)
         columns = min(TILE, n - first)
         for p in range(m):
             k = largest = 0
-            while k < sizes.shape[1] and sizes[p, k] > 0:
+            while starts[p, k] < n:
                 if starts[p, k + 1] - starts[p, k] > starts[p, largest + 1] - starts[p, largest]:
                     largest = k
                 k += 1
             for t in range(TILE):
-                rest[t], nearest[t] = totals[first + t], np.inf
-            here = labels[p, first:]
+                rest[t], own[t], nearest[t] = totals[t], 0.0, np.inf
+            for t in range(columns):
+                here[t] = labels[p, first + t]
             # The largest cluster comes last: its sums are what the others leave of the totals.
-            for turn in range(1, k + 1):
-                c = (largest + turn) % k
-                for t in range(TILE):
-                    sums[t] = rest[t] if c == largest else 0.0
-                for at in range(starts[p, c], starts[p, c + (c != largest)], STRIDE):
-                    i, j = np.uint32(members[p, at]), np.uint32(members[p, at + 1])
-                    u, v = np.uint32(members[p, at + 2]), np.uint32(members[p, at + 3])
+            for turn in range(largest + 1 - k, largest + 1):
+                c = turn + k if turn < 0 else turn
+                if c == largest:
                     for t in range(TILE):
-                        sums[t] += tile[i, t] + tile[j, t] + tile[u, t] + tile[v, t]
+                        sums[t] = rest[t]
+                else:
+                    fold_rows(tile, members[p, starts[p, c] : starts[p, c + 1]], weights, sums, tops)
                 share = 1 / sizes[p, c]
-                for t in range(columns):
-                    rest[t] -= sums[t]
-                    own[t] = sums[t] if here[t] == c else own[t]
-                    nearest[t] = nearest[t] if here[t] == c else min(nearest[t], sums[t] * share)
+                for t in range(TILE):
+                    inside, summed = here[t] == c, sums[t]
+                    rest[t] -= summed
+                    own[t] += summed * inside
+                    nearest[t] = min(nearest[t], np.inf if inside else summed * share)
             for t in range(columns):
                 within[p] += weights[first + t] * own[t] / 2
                 a = own[t] / (sizes[p, here[t]] - 1)
@@ -85,73 +100,63 @@ def distance_sums(
     return within, widths
 
 
-@njit(cache=True, fastmath=_FAST)
-def rank_sums(tiles: Ints, weights: Floats, labels: Ints, members: Ints, starts: Ints) -> tuple[Longs, Longs]:
+@njit(cache=True)
+def rank_sums(
+    tile: Floats, ranks: Floats, weights: Floats, labels: Shorts, members: Shorts, starts: Ints
+) -> tuple[Floats, Floats]:
     """Return the weighted sum and the highest of the ranks of each partition's pairs within clusters.
 
-    The tiles hold each pair once, above the diagonal.
+    The sums are whole numbers below 2**53, and so exact.
     """
     m, n = labels.shape
-    total, highest = np.zeros(m, np.int64), np.zeros(m, np.int64)
-    sums, tops = np.empty(TILE), np.empty(TILE, np.int32)
-    visited = np.zeros(starts.shape[1], np.int64)
-    for b in range(len(tiles)):
-        tile, first = tiles[b], b * TILE
+    total, highest, passed = np.zeros(m), np.zeros(m), np.zeros(starts.shape, np.int32)
+    most = starts.shape[1]
+    sums, tops, pending = np.empty((most, TILE)), np.empty((most, TILE)), np.zeros(most, np.int32)
+    for first in range(0, n, TILE):
+        fill_tile(tile, ranks, first, False)
         columns = min(TILE, n - first)
         for p in range(m):
-            here, visit = labels[p, first:], b * m + p + 1
-            for column in range(columns):
-                c = here[column]
-                if visited[c] == visit:
-                    continue
-                visited[c] = visit
-                for t in range(TILE):
-                    sums[t], tops[t] = 0.0, 0
-                for at in range(starts[p, c], starts[p, c + 1], STRIDE):
-                    i, j = np.uint32(members[p, at]), np.uint32(members[p, at + 1])
-                    u, v = np.uint32(members[p, at + 2]), np.uint32(members[p, at + 3])
-                    if i >= first + TILE:
-                        break
-                    wi, wj, wu, wv = weights[i], weights[j], weights[u], weights[v]
-                    for t in range(TILE):
-                        ri, rj, ru, rv = tile[i, t], tile[j, t], tile[u, t], tile[v, t]
-                        sums[t] += wi * ri + wj * rj + wu * ru + wv * rv
-                        tops[t] = max(tops[t], ri, rj, ru, rv)
-                part, top = 0, 0
-                for t in range(columns):
-                    part += np.int64(sums[t] * weights[first + t]) * (here[t] == c)
-                    top = max(top, tops[t] * (here[t] == c))
-                total[p] += part
-                highest[p] = max(highest[p], top)
+            for t in range(columns):
+                passed[p, labels[p, first + t]] += 1
+                pending[labels[p, first + t]] = 1
+            for t in range(columns):
+                c = labels[p, first + t]
+                if pending[c]:
+                    pending[c] = 0
+                    fold_rows(tile, members[p, starts[p, c] : starts[p, c] + passed[p, c]], weights, sums[c], tops[c])
+                total[p] += weights[first + t] * sums[c, t]
+                highest[p] = max(highest[p], tops[c, t])
     return total, highest
 
 
 @njit(cache=True)
-def tie_counts(pairs: Ints, starts: Longs, labels: Ints) -> Longs:
-    """Count, for each partition, the comparisons of a distance within clusters with an equal one between them.
-
-    `pairs` has a row of two points and their weight for each tied pair; `starts` divides it into runs of one distance.
-    `labels` has a column for each partition.
-    """
+def tie_counts(tied: Ints, labels: Shorts) -> Longs:
+    """Count, for each column of labels, the comparisons of a distance within clusters with an equal one between."""
     m = labels.shape[1]
     ties, within = np.zeros(m, np.int64), np.zeros(m, np.int32)
-    for run in range(len(starts) - 1):
-        size = 0
-        for at in range(starts[run], starts[run + 1]):
-            i, j, weight = np.uint32(pairs[at, 0]), np.uint32(pairs[at, 1]), pairs[at, 2]
-            size += weight
-            for p in range(m):
-                within[p] += weight * (labels[i, p] == labels[j, p])
+    size = 0
+    for at in range(len(tied)):
+        i, j, weight = np.uint32(tied[at, 0]), np.uint32(tied[at, 1]), tied[at, 2]
+        size += weight
         for p in range(m):
-            ties[p] += within[p] * (size - within[p])
-            within[p] = 0
+            within[p] += weight * (labels[i, p] == labels[j, p])
+        if tied[at, 3]:
+            for p in range(m):
+                ties[p] += within[p] * (size - within[p])
+                within[p] = 0
+            size = 0
     return ties
 
 
 @njit(cache=True, fastmath=_FAST, error_model="numpy")
-def centroid_sums(points: Floats, weights: Floats, members: Ints, starts: Ints, sizes: Floats) -> Floats:
-    """Return, for each partition of centred points, a row of the terms named in `indices.CENTROID_TERMS`."""
-    (m, most), (n, d) = sizes.shape, points.shape
+def centroid_sums(points: Floats, weights: Floats, members: Shorts, starts: Ints, sizes: Floats) -> Floats:
+    """Return, for each partition of centred points, a row of the nine terms of the indices that use centres.
+
+    They are the sums of squares within and between clusters; the clusters' summed mean squares; the points' summed
+    distances to their centres; the clusters' summed norms of variances; the least and greatest distance between
+    centres; and the sums over clusters in Davies-Bouldin and in SD's dispersion.
+    """
+    (m, most), d = sizes.shape, points.shape[1]
     terms = np.zeros((m, 9))
     centres, radii, squares = np.empty((most, d)), np.empty(most), np.empty(d)
     for p in range(m):
@@ -160,8 +165,6 @@ def centroid_sums(points: Floats, weights: Floats, members: Ints, starts: Ints, 
         while k < most and sizes[p, k] > 0:
             centre, size = centres[k], sizes[p, k]
             start, stop = starts[p, k], starts[p, k + 1]
-            while members[p, stop - 1] == n:
-                stop -= 1
             # Measured from one of its points, a cluster of identical points has a centre with no rounding error.
             origin = points[members[p, start]]
             for f in range(d):

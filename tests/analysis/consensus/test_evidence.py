@@ -1,0 +1,61 @@
+"""The measures by which the robust protocol judges a partition."""
+
+import numpy as np
+import pytest
+
+from analysis.consensus.candidates import TypeRule
+from analysis.consensus.prototypes import centres, condense, nearest
+from analysis.consensus.separation import separation
+from analysis.consensus.stability import halves, type_stability
+
+
+def test_stability_is_the_mean_jaccard_similarity_to_the_best_match():
+    labels = np.array([0, 0, 0, 0, 1, 1])
+    renamed, shifted = np.array([1, 1, 1, 1, 0, 0]), np.array([0, 0, 0, 1, 1, 1])
+
+    assert type_stability(labels, [renamed, shifted]) == pytest.approx([(1 + 3 / 4) / 2, (1 + 2 / 3) / 2])
+
+
+def test_halves_keep_each_participant_whole():
+    participants = np.arange(60) % 6
+
+    first, second, *_ = halves(participants, 2, seed=0)
+
+    assert (first != second).all()
+    assert len(set(participants[first])) == len(set(participants[second])) == 3
+
+
+def test_one_participants_gestures_are_halved_instead():
+    assert [half.sum() for half in halves(np.zeros(10, int), 1, seed=0)] == [5, 5]
+
+
+def test_a_type_needs_five_gestures_and_three_participants():
+    participants = np.array([0, 1, 2, 2, 2] + [3, 4] * 10 + [0, 1, 2, 3])
+    labels = np.repeat([0, 1, 2], [5, 20, 4])
+
+    assert TypeRule(participants).types(labels).tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize(("spacing", "islands"), [(1, 1), (4, 3)])
+def test_three_stretches_of_a_line_are_islands_only_with_gaps_between_them(spacing, islands):
+    labels = np.repeat([0, 1, 2], 200)
+    points = (labels * spacing + np.tile(np.linspace(0, 1, 200, endpoint=False), 3))[:, None]
+
+    found = separation(points, labels, centres(points, labels))
+
+    assert found.islands == islands
+    assert found.closest == pytest.approx(spacing * 12**0.5, rel=1e-3)  # A uniform stretch has a variance of 1/12.
+
+
+def test_a_few_prototypes_reproduce_a_partition_that_no_centres_could():
+    points = np.random.default_rng(0).normal(size=(1000, 2))
+    labels = (np.linalg.norm(points, axis=1) > 1).astype(int)
+
+    kept = condense(points, labels)
+
+    assert len(kept) < 200
+    assert np.array_equal(labels[kept[nearest(points, points[kept])]], labels)
+
+
+def test_the_nearest_prototype_is_found_far_from_the_origin():
+    assert nearest(1e9 + np.array([[0.4], [0.6]]), 1e9 + np.array([[0.0], [1.0]])).tolist() == [0, 1]

@@ -1,0 +1,176 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+from sklearn.metrics import adjusted_rand_score
+
+from analysis.clustering import REPEAT, SCORED, SweepSettings, refit, sweep
+from analysis.consensus import INDICES, PROTOCOLS, Vocabulary, learn_vocabulary, reach_consensus
+from analysis.errors import InputError
+from analysis.gestures import FEATURES, extract_gestures
+from analysis.results import Results
+from analysis.simulation import simulate_study
+from analysis.validity import HIGH_IS_GOOD
+
+SETTINGS = SweepSettings("quick", max_k=12)
+
+
+@pytest.fixture(scope="module")
+def gestures():
+    cursor, trials, _ = simulate_study(6)
+    found = extract_gestures(cursor).sample(700, random_state=0)
+    return found.merge(trials[["trial_id", "participant_id"]]).set_axis(found.index)
+
+
+@pytest.fixture(scope="module")
+def units(gestures):
+    return sweep(gestures[FEATURES], None, SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def results(gestures, units):
+    return Results.from_bytes(reach_consensus(gestures, gestures["participant_id"], units, SETTINGS).to_bytes())
+
+
+def test_the_order_of_the_units_does_not_matter(gestures, units, results):
+    again = reach_consensus(gestures, gestures["participant_id"], reversed(units), SETTINGS)
+
+    assert json.loads(json.dumps(again.summary, allow_nan=False)) == results.summary
+    assert again.tables["gesture_map"].equals(results.tables["gesture_map"])
+
+
+def test_simulated_reading_has_stable_types_of_rests_and_of_moves(results):
+    types = Vocabulary.from_results(results).types
+
+    assert len(types) > 2
+    assert types["stability"].between(0.5, 1).all()
+    assert types["name"].str.contains("rest").any()
+    assert types["name"].str.contains("move").any()
+
+
+def test_the_paper_vocabulary_is_the_top_ranked_partition_of_the_papers_representations(gestures, results):
+    table = results.tables["configurations"]
+    ranked = table[table["paper"] & (table["status"] == SCORED)]
+    winner = table[table["paper_choice"]].squeeze()
+
+    assert sorted(table["paper_rank"].dropna()) == sorted(ranked["paper_rank"]) == list(range(1, len(ranked) + 1))
+    assert winner["paper_rank"] == 1
+    for index in results.summary["paper"]["vocabulary"]["indices"]:
+        assert (winner[index] > ranked[index].median()) == (index in HIGH_IS_GOOD)
+    labels = refit(gestures[FEATURES], winner["configuration"], SETTINGS)
+    assert adjusted_rand_score(labels, Vocabulary.from_results(results, "paper").labels) == 1
+
+
+def test_every_configuration_has_a_row_and_repeats_have_no_scores_or_ranks(units, results):
+    table = results.tables["configurations"]
+    repeats = table[table["status"] == REPEAT]
+
+    assert len(table) == sum(len(unit.tables["configurations"]) for unit in units)
+    assert len(table) == results.summary["configurations"] + results.summary["robust_configurations"]
+    assert len(repeats) > 0
+    assert repeats[[*INDICES, "paper_rank", "robust_rank"]].isna().all(axis=None)
+
+
+def test_the_robust_choice_won_its_heat_and_stands_in_the_stability_table(results):
+    summary, table = results.summary["vocabulary"], results.tables["configurations"]
+    chosen = results.tables["stability_by_k"].query("status == 'chosen'").squeeze()
+
+    assert table.loc[table["robust_choice"], ["configuration", "robust_rank"]].to_numpy().tolist() == [
+        [summary["configuration"], 1]
+    ]
+    assert (chosen["k"], chosen["configuration"]) == (summary["k"], summary["configuration"])
+    assert chosen["stability"] == pytest.approx(summary["stability"])
+
+
+def test_the_charts_of_agreement_and_scores_show_the_configurations_table(results):
+    scored = results.tables["configurations"].query("paper and status == @SCORED")
+    agreement = results.tables["index_agreement"].query("protocol == 'paper'").set_index(["index_a", "index_b"])
+    scores = results.tables["scores_by_k"].set_index(["index", "representation", "clusters"])
+    fours = scored.query("representation == 'scaled' and clusters == 4")
+
+    # One index is best high and the other low, so their rankings agree where their values disagree.
+    assert agreement.loc[("gamma", "c_index"), "correlation"] == pytest.approx(
+        -spearmanr(scored["gamma"], scored["c_index"]).statistic
+    )
+    assert agreement["in_clique"].sum() == 5 * 5
+    assert scores.loc[("silhouette", "scaled", 4), "best"] == fours["silhouette"].max()
+    assert scores.loc[("trace_w", "scaled", 4), "best"] == fours["trace_w"].min()
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_each_type_has_its_own_name_its_size_and_examples_of_that_type(gestures, results, protocol):
+    vocabulary = Vocabulary.from_results(results, protocol)
+    examples = vocabulary.examples[["trial_id", "start_ms", "type"]].rename(columns={"type": "shown"}).merge(gestures)
+    sizes = np.bincount(vocabulary.assign(gestures)).tolist()
+
+    assert len(set(vocabulary.names)) == vocabulary.k == vocabulary.summary["k"]
+    assert vocabulary.types["gestures"].tolist() == sizes == sorted(sizes, reverse=True)
+    assert np.array_equal(vocabulary.assign(gestures), vocabulary.labels)
+    assert np.array_equal(vocabulary.assign(examples), examples["shown"])
+    assert set(examples["shown"]) == set(range(vocabulary.k))
+    assert examples.loc[examples["shown"] == 0, "participant_id"].is_unique
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_a_stored_vocabulary_names_nobody_and_labels_alike(gestures, results, protocol):
+    vocabulary = Vocabulary.from_results(results, protocol)
+    stored = Results.from_bytes(vocabulary.to_results().to_bytes())
+    many = pd.concat([gestures] * 7)
+
+    loaded = Vocabulary.from_results(stored, protocol)
+
+    assert not any({"trial_id", "participant_id"} & set(table) for table in stored.tables.values())
+    assert loaded.names == vocabulary.names
+    assert np.array_equal(loaded.assign(many[many.columns[::-1]]), np.tile(vocabulary.labels, 7))
+    assert np.array_equal(loaded.assign(gestures[FEATURES].to_numpy()), vocabulary.labels)
+    assert loaded.assign(gestures.head(0)).shape == (0,)
+
+
+def test_a_vocabulary_of_a_later_format_or_another_protocol_is_refused(results):
+    stored = Vocabulary.from_results(results).to_results()
+
+    with pytest.raises(InputError, match="no paper vocabulary"):
+        Vocabulary.from_results(stored, "paper")
+    stored.arrays["robust_format"] = np.array(2)
+    with pytest.raises(InputError, match="format 2"):
+        Vocabulary.from_results(stored)
+
+
+def test_features_that_do_not_fit_the_vocabulary_are_refused(gestures, results):
+    vocabulary = Vocabulary.from_results(results)
+    many = pd.concat([gestures] * 7, ignore_index=True)
+    many.loc[4500, "dispersal"] = np.inf
+
+    with pytest.raises(InputError, match="needs the column dispersal"):
+        vocabulary.assign(gestures.drop(columns="dispersal"))
+    with pytest.raises(InputError, match="rows of 62 features"):
+        vocabulary.assign(np.zeros((3, 5)))
+    with pytest.raises(InputError, match="row 4500 has inf in dispersal"):
+        vocabulary.assign(many)
+
+
+def test_learning_on_a_sample_labels_every_row_and_points_at_rows_of_the_whole(gestures):
+    vocabulary = learn_vocabulary(
+        gestures, gestures["participant_id"], grid="quick", max_k=6, sample_size=200, aggregation="kendall"
+    )
+
+    assert vocabulary.types["gestures"].sum() == 200
+    assert np.array_equal(vocabulary.labels, vocabulary.assign(gestures))
+    assert gestures["start_ms"].iloc[vocabulary.examples["row"]].tolist() == vocabulary.examples["start_ms"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("features", "options", "message"),
+    [
+        (np.zeros((0, 3)), {}, "from 1 to"),
+        (np.eye(3), {"groups": ["a", "b"]}, "one participant for each of 3 rows"),
+        (np.eye(3), {"protocol": "best"}, "protocol must be one of"),
+        (pd.DataFrame({"size": [1, 2], "word": ["a", "b"]}), {}, "must be numbers"),
+        (pd.DataFrame(np.eye(2), columns=["a", "a"]), {}, "a appears twice"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(features, options, message):
+    with pytest.raises(InputError, match=message):
+        learn_vocabulary(features, **options)
