@@ -24,7 +24,7 @@ admin.site.unregister([Group, User])
 class StudyAdmin(admin.ModelAdmin):
     """A list to search and sort. Each study is edited on its own pages."""
 
-    list_display = ["title", "slug", "kind", "status", "simulated", "completed", "quota", "created_at"]
+    list_display = ["title", "slug", "kind", "status", "data", "completed", "quota", "created_at"]
     list_filter = ["status", "kind"]
     search_fields = ["title", "slug"]
     ordering = ["-created_at"]
@@ -32,6 +32,13 @@ class StudyAdmin(admin.ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         return with_progress(studies_for(request.user))
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "All your studies"})
+
+    @admin.display(ordering="simulated")
+    def data(self, study: Study) -> str:
+        return "Simulated" if study.simulated else "Real"
 
     @admin.display(ordering="completed")
     def completed(self, study: Any) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal, Self
 
 from django.urls import reverse
@@ -15,6 +15,7 @@ from studyapp.studies.questionnaires import Placement, Questionnaire
 from studyapp.studies.schema import Identifier, Line, Note, Part, Prose, Text, WebAddress, require_unique
 
 MAX_ARTICLES = 500
+MAX_ARTICLE_CHARACTERS = 3_000_000  # Of all articles together.
 MAX_RESULTS = 30
 MAX_QUESTIONNAIRES = 30
 
@@ -43,8 +44,8 @@ class Article(Part):
     licence_url: WebAddress = ""
     note: Line = ""  # For staff only.
 
-    @cached_property
-    def blocks(self) -> list[text.Block]:
+    @property
+    def blocks(self) -> tuple[text.Block, ...]:
         return text.article_blocks(self.body)
 
 
@@ -92,7 +93,7 @@ class Definition(Part):
     shuffle: Shuffle = Shuffle.NEVER
     min_words: int = Field(300, ge=0, le=100_000)
     max_words: int = Field(600, ge=0, le=100_000)
-    plan: Plan = Field(default_factory=Plan)
+    plan: Plan = Field(default_factory=Plan.model_construct)
     questionnaires: tuple[Questionnaire, ...] = Field((), max_length=MAX_QUESTIONNAIRES)
     articles: tuple[Article, ...] = Field((), max_length=MAX_ARTICLES)
     search_tasks: tuple[SearchTask, ...] = Field((), max_length=MAX_TASKS)
@@ -103,6 +104,8 @@ class Definition(Part):
         require_unique((each.key for each in self.stimuli), "articles" if self.articles else "search tasks")
         if self.search_tasks if self.kind == "reading" else self.articles:
             raise ValueError("A reading study has only articles, and a search study only search tasks.")
+        if sum(len(article.body) for article in self.articles) > MAX_ARTICLE_CHARACTERS:
+            raise ValueError(f"The articles together have over {MAX_ARTICLE_CHARACTERS:,} characters.")
         if self.needs_ranking and self.task_count != 2:
             raise ValueError("A ranked design has two tasks. For another number, choose the assigned design.")
         return self

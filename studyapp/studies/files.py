@@ -73,6 +73,7 @@ def read_study_file(content: bytes, name: str) -> tuple[Definition, list[Image]]
 def _check_shape(content: bytes) -> None:
     """Refuse, before anything is built, what could take far more memory than the file's size."""
     depth = 0
+    event: Any
     for count, event in enumerate(yaml.parse(content, _Loader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import nh3
 from django.utils.safestring import SafeString, mark_safe
@@ -12,6 +13,7 @@ _INLINE = {"b", "br", "code", "em", "i", "small", "strong", "sub", "sup", "u"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "tr", "blockquote", "section", "figcaption", *_HEADINGS}
 _BLOCK_TAG = re.compile(f"<(/?(?:{'|'.join(sorted(_BLOCKS))}))>")
+_STARS_IN_A_WORD = re.compile(r"(?<=[^\W_])\*+(?=[^\W_])")  # They censor it, and are not emphasis.
 
 _PROSE = MarkdownIt("commonmark", {"breaks": True}).disable(["code", "image"])
 # In news copy, a paragraph that starts "1984. " or with an indent is still a paragraph.
@@ -40,10 +42,12 @@ def render_prose(text: str) -> SafeString:
     )
 
 
-def article_blocks(body: str) -> list[Block]:
+@lru_cache(maxsize=512)
+def article_blocks(body: str) -> tuple[Block, ...]:
     """Split an article into blocks. Links become plain words, so that a reader stays on the page."""
+    source = _STARS_IN_A_WORD.sub(lambda stars: "&#42;" * len(stars[0]), body)
     # With no attributes left, every "<" opens a tag, so a pattern can find the blocks.
-    pieces = _BLOCK_TAG.split(nh3.clean(_ARTICLE.render(body), tags=_BLOCKS | _INLINE, attributes={"*": set()}))
+    pieces = _BLOCK_TAG.split(nh3.clean(_ARTICLE.render(source), tags=_BLOCKS | _INLINE, attributes={"*": set()}))
     blocks, counts = [], {"paragraph": 0, "heading": 0}
     for opener, piece in zip(["p", *pieces[1::2]], pieces[::2], strict=True):
         if plain_text(piece).strip():
@@ -51,7 +55,7 @@ def article_blocks(body: str) -> list[Block]:
             counts[name] += 1
             balanced = nh3.clean(piece.strip(), tags=_INLINE)
             blocks.append(Block(tag, mark_safe(balanced), f"{name}_{counts[name]}"))
-    return blocks
+    return tuple(blocks)
 
 
 def plain_text(cleaned: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 from django.contrib.auth.models import User
 from django.template.context import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from studyapp.models import Study
 from studyapp.studies.access import can_edit, studies_for
@@ -65,7 +65,7 @@ def study_menu(context: RequestContext, study: Study) -> list[tuple[str, list[di
         "Team": [("Members", "studies:members", edits)],
     }
     menu = [
-        (heading, [link for label, name, shown in entries if shown and (link := _link(label, name, study))])
+        (heading, [_link(label, name, study) for label, name, shown in entries if shown])
         for heading, entries in sections.items()
     ]
     here = [link for _, links in menu for link in links if context.request.path.startswith(link["url"].split("?")[0])]
@@ -74,10 +74,7 @@ def study_menu(context: RequestContext, study: Study) -> list[tuple[str, list[di
     return [(heading, links) for heading, links in menu if links]
 
 
-def _link(label: str, name: str, study: Study) -> dict[str, Any] | None:
-    try:
-        if name.startswith("admin:"):
-            return {"label": label, "url": f"{reverse(name)}?study__id__exact={study.pk}"}
-        return {"label": label, "url": reverse(name, args=[study.slug])}
-    except NoReverseMatch:
-        return None
+def _link(label: str, name: str, study: Study) -> dict[str, Any]:
+    if name.startswith("admin:"):
+        return {"label": label, "url": f"{reverse(name)}?study__id__exact={study.pk}"}
+    return {"label": label, "url": reverse(name, args=[study.slug])}

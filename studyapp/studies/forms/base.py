@@ -1,7 +1,7 @@
 """What the admin's forms share: their layout, and fields for lists, names and images."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.forms.boundfield import BoundField
@@ -12,10 +12,8 @@ from studyapp.models.drafts import LINE
 from studyapp.studies.images import redrawn_image, store_images
 from studyapp.studies.schema import name_from
 
-_Form = forms.BaseForm if TYPE_CHECKING else object
 
-
-class Layout(_Form):
+class Layout(forms.BaseForm):
     """Tells studies/_fields.html how to arrange a form."""
 
     folded: dict[str, list[str]] = {}  # Fields that few people need, under the heading that unfolds them.

@@ -16,7 +16,9 @@ from studyapp.studies.recruitment import recruitment_problem
 
 
 class NewStudyForm(Layout, forms.Form):
-    title = forms.CharField(max_length=200, help_text="For you and your colleagues. Participants see another title.")
+    title = forms.CharField(
+        max_length=200, help_text="For you and your colleagues. The participants' pages have their own."
+    )
     start = forms.ChoiceField(label="Start from", widget=forms.RadioSelect, initial=next(iter(PRESETS)))
     source = forms.ModelChoiceField(Study.objects.none(), label="Study to copy", required=False, to_field_name="slug")
     file = forms.FileField(label="Study file", required=False, widget=forms.FileInput(attrs={"accept": ".yaml,.yml"}))

@@ -81,7 +81,7 @@ def _publishing(study: Study) -> dict[str, Any]:
     summaries = {
         checks.stimuli_page(draft): f"{len(draft.stimuli)} in use",
         "questionnaires": ", ".join(each.title for each in draft.questionnaires) or "None",
-        "texts": f"Participants see the title “{draft.title}”",
+        "texts": f"Participants see the title “{draft.title}”, and can contact {draft.contact}",
         "design": f"{draft.task_count} tasks for each person" + (f", in {cell_count} cells" if runnable else ""),
         "plan": f"Primary outcome: {plan.primary_outcome.replace('_', ' ')}; exclusion rules: {len(plan.exclude)}",
     }

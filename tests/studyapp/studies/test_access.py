@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
@@ -6,7 +8,7 @@ from django.urls import reverse
 from studyapp.models import Study
 from studyapp.studies import services
 from studyapp.studies.urls import staff_pages
-from tests.support.studies import draft_study, page_url, staff_member, submit
+from tests.support.studies import draft_study, open_study, page_url, staff_member, submit
 
 FOR_ANALYSTS = {"overview", "design", "download", "download_version"}
 
@@ -30,6 +32,20 @@ def test_each_page_admits_only_the_roles_that_it_should(client, ada, name):
     assert Client().get(url)["Location"].startswith(reverse("admin:login"))
     assert outsider.get(url).status_code == outsider.post(url).status_code == analyst.post(url).status_code == 404
     assert analyst.get(url).status_code == (200 if name in FOR_ANALYSTS else 404)
+
+
+@pytest.mark.parametrize("role", ["experimenter", "analyst"])
+@pytest.mark.parametrize("kind", ["reading", "imported"])
+def test_every_link_in_a_studys_menu_works_for_the_member_who_sees_it(db, kind, role):
+    study = open_study(recruitment="lab_codes") if kind == "reading" else Study.objects.create(slug="logs", kind=kind)
+    member = signed_in(staff_member("bo", study, role))
+
+    menu = re.search(r'<nav class="rt-menu".*?</nav>', member.get(study.get_absolute_url()).text, re.DOTALL)[0]
+
+    links = {label: url for url, label in re.findall(r'href="([^"]+)"[^>]*>([^<]+)', menu)}
+    assert {"Dashboard", "Sessions", "Export"} <= set(links)
+    assert ({"Payments", "Lab codes", "Import"} <= set(links)) == ((kind, role) == ("reading", "experimenter"))
+    assert [label for label, url in links.items() if member.get(url, follow=True).status_code != 200] == []
 
 
 def test_another_studys_rows_cannot_be_reached_through_ones_own(client, study):

@@ -38,9 +38,10 @@ def test_markdown_and_pasted_html_give_the_same_areas():
 
 
 def test_news_copy_is_not_taken_for_markup():
-    assert shown("1984. A year\n\n    Indented, 3 < 4 & 5") == [
+    assert shown("1984. A year\n\n    Indented, 3 < 4 & 5\n\nD**n, d**n") == [
         ("paragraph_1", "1984. A year"),
         ("paragraph_2", "Indented, 3 &lt; 4 &amp; 5"),
+        ("paragraph_3", "D**n, d**n"),
     ]
 
 

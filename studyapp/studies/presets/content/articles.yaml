@@ -5,7 +5,7 @@
   genre: crime and law
   condition: interesting
   author: &author Fiction, written by a language model
-  note: &note Model-written fiction; its interest is model-labelled, not rated by people.
+  note: &note Model-written fiction. The interest that it came with is model-labelled, not rated by people.
   body: >-
     The thieves who took an African grey parrot from a house in Marlow Fen thought of nearly everything. They wore
     gloves, cut the power to the doorbell camera and left their phones at home. What they did not consider was that
