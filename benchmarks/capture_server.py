@@ -26,7 +26,9 @@ from tests.support.capture import ENDPOINT, batch, layout, make_trials
 
 SAMPLES = 50
 PARTICIPANTS = 500
-ROUNDS, ROUND_BATCHES = 5, 200
+ROUNDS, ROUND_BATCHES = 10, 200
+AREAS = [[f"paragraph-{number}", 343.5, round(260.4 + 151.3 * number, 1), 680, 120.8] for number in range(12)]
+LAYOUTS = [layout(areas=AREAS, pointer=""), layout(500, areas=AREAS)]
 
 
 def simulated_batches(trial: Trial, count: int) -> list[dict]:
@@ -38,8 +40,6 @@ def simulated_batches(trial: Trial, count: int) -> list[dict]:
     for sequence, (times, positions) in enumerate(zip(t_ms, xy, strict=True)):
         moves = [("mousemove", t, x, y) for t, (x, y) in zip(times.tolist(), positions.tolist(), strict=True)]
         batches.append(_as_tracked(config, sequence, moves))
-    areas = [[f"paragraph-{number}", 343.5, 260.4 + 151.3 * number, 680, 120.8] for number in range(12)]
-    batches[0]["layouts"] = [layout(areas=areas, pointer=""), layout(500, areas=areas)]
     return batches
 
 
@@ -98,7 +98,7 @@ def crowd(port: int, seconds: int) -> None:
 def reading_storage() -> None:
     """Measure storage for simulated readers, who pause, and so send smaller batches than the crowd."""
     _empty_tables()
-    cursor_table = simulate_study(20).cursor.query("event != 'load'").fillna(0)
+    cursor_table = simulate_study(100).cursor.query("event != 'load'").fillna(0)
     trials = make_trials(*cursor_table["trial_id"].unique())
     for code, trace in cursor_table.groupby("trial_id"):
         config, seconds = services.begin_page_load(trials[code]), defaultdict(list)
@@ -111,9 +111,10 @@ def reading_storage() -> None:
 
 
 def _as_tracked(config: dict, sequence: int, rows: list) -> dict:
-    """Add the two rows that the tracker adds to each batch."""
+    """Add what the tracker adds: two rows to each batch, and the page's layouts to the first."""
     _, t_ms, x, y = rows[0]
-    return batch(config, sequence, [("offset", t_ms, 0, 150), rows[0], ("screen", t_ms, x + 8, y - 20), *rows[1:]])
+    rows = [("offset", t_ms, 0, 150), rows[0], ("screen", t_ms, x + 8, y - 20), *rows[1:]]
+    return batch(config, sequence, rows, layouts=[] if sequence else LAYOUTS)
 
 
 def _empty_tables() -> None:

@@ -6,6 +6,7 @@ import math
 import shutil
 import time
 
+from django.test.utils import setup_test_environment
 from playwright.async_api import async_playwright
 
 from benchmarks.common import report
@@ -26,13 +27,14 @@ FINISH = """async () => {
 
 
 def tracker(site: str) -> None:
+    setup_test_environment()  # The earlier steps are taken with the test client.
     participant = participant_at(open_study(short=True), "task1:article").participant
     cookie = {"name": COOKIE, "value": participant.browser_key, "url": site}
     size, hertz, script_ms, long_tasks = asyncio.run(_read(site + session_url(participant), cookie))
     moves = sum(summary.moves for summary in selectors.capture_summaries(participant.trials.all()).values())
     report("Tracker and queue as served, each gzipped", f"{size} bytes", "4,000 at most", size <= 4000)
     report(f"Mouse at {hertz:.0f} Hz for {SECONDS} s: moves stored", f"{moves} of {MOVES}", "all", moves == MOVES)
-    report(f"Mouse at {hertz:.0f} Hz for {SECONDS} s: long tasks", str(long_tasks), "none", long_tasks == 0)
+    report(f"Mouse at {hertz:.0f} Hz for {SECONDS} s: long tasks", str(long_tasks), "none", moves and not long_tasks)
     report(f"Mouse at {hertz:.0f} Hz for {SECONDS} s: script time", f"{script_ms:.1f} ms a second")
 
 

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from pydantic import ValidationError
 
 from studyapp.capture import codec, limits
+from studyapp.capture.codec import CODE, TICKS
 from studyapp.capture.wire import SentBatch
 
 
@@ -73,22 +74,23 @@ def store_batches(*, sent: list[Any]) -> list[Outcome]:
 
 
 def _store(batch: SentBatch) -> Outcome:
-    values = [
-        batch.token,
+    events = bytes(batch.samples[::4])
+    values: list[Any] = [
+        batch.token.hex,
         batch.sequence,
         codec.pack_recorded(batch.samples),
         codec.pack_layouts([layout.model_dump() for layout in batch.layouts]) if batch.layouts else None,
         batch.anchor_ms,
-        batch.count("end") > 0,
-        len(batch.samples) // 4 - batch.count("offset") - batch.count("screen"),
-        batch.count("mousemove"),
-        batch.end_ms,
+        CODE["end"] in events,
+        len(events) - events.count(CODE["offset"]) - events.count(CODE["screen"]),
+        events.count(CODE["mousemove"]),
+        sum(batch.samples[1::4]) / TICKS,
         batch.hidden_ms,
     ]
     with connection.cursor() as cursor:
-        if connection.connection not in _prepared:
+        if cursor.connection not in _prepared:
             cursor.execute(_PREPARE)
-            _prepared.add(connection.connection)
-        cursor.execute("EXECUTE store_batch %s", [tuple(values)])
+            _prepared.add(cursor.connection)
+        cursor.execute("EXECUTE store_batch (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)", values)
         has_room, within_rate, _ = cursor.fetchone() or (False, False, None)
     return Outcome.GONE if not has_room else Outcome.STORED if within_rate else Outcome.LATER

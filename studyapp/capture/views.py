@@ -59,6 +59,9 @@ class BatchesView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """Skip the negotiation of formats and versions: there is one of each."""
 
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        return response
+
     def handle_exception(self, exc: Exception) -> Any:
         response = super().handle_exception(exc)
         return _json(response.data, response.status_code)

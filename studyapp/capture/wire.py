@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field, StrictInt, model_validator
 
 from studyapp.capture import limits
-from studyapp.capture.codec import CODE, EVENTS, TICKS
+from studyapp.capture.codec import EVENTS, TICKS
 
 Pixels = Annotated[float, Field(ge=-limits.POSITION_PX, le=limits.POSITION_PX)]
 Milliseconds = Annotated[float, Field(ge=0, le=limits.PAGE_LOAD_MS)]
@@ -58,10 +58,3 @@ class SentBatch(BaseModel):
         if any(max(map(abs, accumulate(steps))) > limits.POSITION_PX * TICKS for steps in positions):
             raise ValueError("A position is past the limit.")
         return self
-
-    @property
-    def end_ms(self) -> float:
-        return sum(self.samples[1::4]) / TICKS
-
-    def count(self, event: str) -> int:
-        return self.samples[::4].count(CODE[event])

@@ -30,12 +30,13 @@ FAST_CLOCK = """{
   performance.now = () => now() + skipped;
   Object.defineProperty(Event.prototype, "timeStamp", { get: performance.now });
   setInterval = (tick, ms) => (ms == 1000 && timers.push(tick), every(tick, ms));
+  window.nextSecond = () => timers.forEach((tick) => tick());
   window.readFor = (seconds) => {
     for (let i = 0; i < 10 * seconds; i++) {
       skipped += 100;
       const place = { clientX: i % 1000, clientY: Math.floor(i / 1000) };
       dispatchEvent(new PointerEvent("pointermove", { isPrimary: true, pointerType: "mouse", ...place }));
-      if (i % 10 == 9) timers.forEach((tick) => tick());
+      if (i % 10 == 9) nextSecond();
     }
   };
 }"""
@@ -245,6 +246,23 @@ def test_the_cursor_and_areas_name_the_same_words_through_scroll_resize_and_zoom
         assert (x - area["x"], y - area["y"]) == pytest.approx((30, 12), abs=0.2)
         assert (layout["viewport"][0], layout["pixel_ratio"]) == (width, zoom)
     assert "move" not in set(reader.analysed()[0]["type"])  # The page moved under the pointer; no hand did.
+
+
+def test_the_viewport_is_placed_on_the_screen_where_the_browser_has_it(reader, page):
+    page.add_init_script(FAST_CLOCK)
+    reader.open()
+    page.evaluate(
+        "addEventListener('pointermove', (e) => window.corner = [e.screenX - e.clientX, e.screenY - e.clientY])"
+    )
+    for x in (100, 400, 700):
+        reader.point(x, 300)
+        reader.scroll_to(x / 2)
+        page.evaluate("nextSecond()")
+    corner = page.evaluate("corner")
+    reader.finish()
+
+    layout = selectors.layouts(reader.trial)[-1]
+    assert (layout["origin"], layout["zoom"]) == (corner, 1)
 
 
 @pytest.mark.parametrize("away", ["tab in the background", "computer asleep"])
