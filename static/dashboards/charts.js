@@ -33,9 +33,11 @@ function arrange({ layout, fit }, width) {
 }
 
 /** Draw a figure so that its plotting area has the height asked for, whatever its legend and labels take. */
-export async function draw(/** @type {HTMLElement} */ plot, /** @type {Figure} */ figure, room) {
+async function draw(/** @type {HTMLElement} */ plot, /** @type {Figure} */ figure, room) {
   const width = Math.max(room, figure.fit.minWidth);
   const height = figure.fit.panels ? arrange(figure, width - 20) : figure.fit.height;
+  // On a touch screen, a chart that zooms would trap the finger that scrolls the page.
+  if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false;
   await Plotly.react(plot, figure.data, { ...figure.layout, width, height: height + 120 }, CONFIG);
   for (let turn = 0; turn < 3; turn++) {
     const lacking = height - plot._fullLayout._size.h;
@@ -49,11 +51,13 @@ let queue = Promise.resolve();
 const resized = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     queue = queue.then(async () => {
-      const [plot, width] = [target.firstElementChild, target.clientWidth];
-      if (!width || plot.dataset.drawn === String(width)) return;
-      await draw(plot, figureOf(target.closest(".exhibit")), width);
-      plot.dataset.drawn = width;
-      await new Promise((resolve) => setTimeout(resolve));
+      const [plot, width] = [target.querySelector(".plot"), target.clientWidth];
+      if (plot && width && plot.dataset.drawn !== String(width)) {
+        await draw(plot, figureOf(target.closest(".exhibit")), width);
+        plot.dataset.drawn = width;
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      target.classList.toggle("wider", target.scrollWidth > target.clientWidth + 1);
     }).catch(reportError);
   }
 });
@@ -118,7 +122,7 @@ function showView(card, key) {
   next.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
 }
 
-for (const plot of document.querySelectorAll(".exhibit .plot")) resized.observe(plot.parentElement);
+for (const frame of document.querySelectorAll(".exhibit > .scroll")) resized.observe(frame);
 
 document.addEventListener("click", ({ target }) => {
   const card = target.closest?.(".exhibit");

@@ -29,7 +29,7 @@ class Exhibit(Block):
     sentence: str
     numbers: pd.DataFrame
     _: KW_ONLY
-    source: str = ""  # Its counterpart in a paper, such as "2014, Table 3".
+    source: str = ""  # Its counterpart in a paper, such as "Table 3 of the 2014 paper".
     half: bool = False  # Whether it shares a row on a wide screen.
     link: Link | None = None
 
@@ -53,6 +53,10 @@ class Column:
     heading: str
     show: Callable[[Any], str] | None = None
 
+    @property
+    def numeric(self) -> bool:
+        return self.show is not None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Table(Exhibit):
@@ -69,7 +73,7 @@ class Table(Exhibit):
         """Whether each row is stressed, and its cells: their text, and whether it is a number."""
         for row in self.numbers.head(self.limit).to_dict("records"):
             cells = [
-                (NOTHING if pd.isna(row[name]) else (column.show or str)(row[name]), column.show is not None)
+                (NOTHING if pd.isna(row[name]) else (column.show or str)(row[name]), column.numeric)
                 for name, column in self.columns.items()
             ]
             yield row.get(self.strong) is True, cells

@@ -29,6 +29,7 @@ def roc_figure(curves: Mapping[str, pd.DataFrame]) -> theme.Figure:
         traces,
         height=300,
         showlegend=True,
+        margin={"r": 22},
         shapes=[chance | {"layer": "below"}],
         hoverlabel={"namelength": -1},
         xaxis=theme.axis("False positive rate", **rate),

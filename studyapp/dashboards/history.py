@@ -38,7 +38,10 @@ def tally(study: Study) -> str:
         unfinished=Count("pk", filter=~Q(status=Run.Status.FINISHED)),
     )
     primary = runs["every"] - runs["exploratory"]
-    words = f"This study has had {count(runs['every'], 'run')}: {primary:,} primary and {runs['exploratory']:,} exploratory."
+    words = (
+        f"This study has had {count(runs['every'], 'run')}: {primary:,} primary and {runs['exploratory']:,} "
+        "exploratory."
+    )
     return words + (f" Of these, {runs['unfinished']:,} did not finish." if runs["unfinished"] else "")
 
 

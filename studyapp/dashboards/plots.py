@@ -12,6 +12,7 @@ from studyapp.dashboards.theme import Figure, Trace, axis, figure, rule, text
 from studyapp.dashboards.wording import count, measure
 
 LABEL_WIDTH = 26
+FEW_ROWS = 16
 _SHAPES = ("circle", "diamond", "square", "triangle-up")
 
 
@@ -20,16 +21,26 @@ def hover(*lines: object) -> str:
     return "<br>".join([f"<b>{text(lines[0])}</b>", *map(text, lines[1:])])
 
 
-def named_axis(names: Sequence[object], *, down: bool = False, lines: int = 2, **settings: Any) -> dict[str, Any]:
+def named_axis(names: Sequence[object], *, down: bool = False, **settings: Any) -> dict[str, Any]:
     """Return an axis with a name at 0, 1, 2, …. Unlike Plotly's categories, names that look alike stay apart."""
     ends = [-0.5, len(names) - 0.5]
+    width, lines = (
+        (LABEL_WIDTH, 1) if not down else (LABEL_WIDTH, 2) if len(names) <= FEW_ROWS else (2 * LABEL_WIDTH, 1)
+    )
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [text(name, LABEL_WIDTH, lines) for name in names],
+        "ticktext": [text(name, width, lines) for name in names],
         "tickfont": {"color": theme.INK},
         "range": ends[::-1] if down else ends,
         "showgrid": False,
     } | settings
+
+
+def _room(rows: Sequence[object], series: int = 1, across: int = 130) -> dict[str, Any]:
+    """Return the height and the least width of a plot of named rows. Many rows lie close, each name on one line."""
+    longest = min(max(len(str(name)) for name in rows), LABEL_WIDTH * (1 if len(rows) <= FEW_ROWS else 2))
+    row = 44 if len(rows) < 8 else 34 if len(rows) <= FEW_ROWS else 19
+    return {"height": len(rows) * max(row, 12 * series + 6), "min_width": 6 * longest + across}
 
 
 def whiskers(values: Any, low: Any, high: Any) -> dict[str, Any]:
@@ -67,7 +78,7 @@ def dots(
         traces += [trace, key | {"marker": {"color": shade, "symbol": shape, "size": 9}}]
     return figure(
         traces,
-        height=len(names) * _row_height(names, len(series)),
+        **_room(names, len(series)),
         showlegend=len(series) > 1,
         xaxis=axis(title, **x),
         yaxis=named_axis(names, down=True, showgrid=True),
@@ -97,18 +108,13 @@ def bars(names: Sequence[object], series: Mapping[str, pd.DataFrame], title: str
     ]
     return figure(
         traces,
-        height=len(names) * _row_height(names, len(series)),
+        **_room(names, len(series)),
         showlegend=len(series) > 1,
         bargap=0.3,
         margin={"r": 40},
         xaxis=axis(title, **x),
         yaxis=named_axis(names, down=True),
     )
-
-
-def _row_height(names: Sequence[object], series: int) -> int:
-    wraps = any(len(str(name)) > LABEL_WIDTH for name in names)
-    return max(44 if len(names) < 8 else 32 if wraps else 24, 12 * series + 8)
 
 
 def binned(values: pd.Series, bins: int = 24) -> pd.DataFrame:
@@ -161,11 +167,11 @@ def matrix(
     }
     if cells is not None:
         trace |= {"text": cells, "texttemplate": "%{text}", "textfont": {"size": 11}}
+    room = _room(rows, across=110 + cell_width * len(columns))
     return figure(
         [trace],
-        height=max(150, len(rows) * _row_height(rows, 1)),
-        min_width=250 + cell_width * len(columns),
-        xaxis=named_axis(columns, lines=1, side="top", autotickangles=[0, -45, -90]),
+        **room | {"height": max(150, room["height"])},
+        xaxis=named_axis(columns, side="top", autotickangles=[0, -45, -90]),
         yaxis=named_axis(rows, down=True),
     )
 

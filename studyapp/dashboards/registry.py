@@ -4,7 +4,7 @@ from studyapp.dashboards.gestures.analysis import GESTURES
 from studyapp.dashboards.pages import Analysis, Tab
 
 ANALYSES: list[Analysis] = [GESTURES]
-TABS: list[Tab] = []
+TABS: list[Tab] = [Tab("Trials", "dashboards:trials"), Tab("Heat maps", "dashboards:heat_maps")]
 
 
 def analysis_of(kind: str) -> Analysis:

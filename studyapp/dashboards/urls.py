@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from studyapp.dashboards.views import downloads, results, runs
 
@@ -19,6 +19,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("<slug:slug>/runs/<int:number>/model/", downloads.model, name="model"),
     path("<slug:slug>/downloads/", downloads.downloads, name="downloads"),
     path("<slug:slug>/report.html", downloads.report, name="report"),
+    path("<slug:slug>/", include("studyapp.dashboards.replay.urls")),
     # Last, since it takes any name.
     path("<slug:slug>/<slug:name>/", results.page, name="page"),
 ]

@@ -47,8 +47,8 @@ def _comparison(summaries: Sequence[Summary]) -> Iterator[Chart]:
         (f"Run {summary['run']}: {summary['label']}", *skill) for summary in summaries if (skill := _skill(summary))
     ]
     sentence = (
-        "Each run’s skill in new participants, with its 95% interval; the dotted line is chance. The more runs you try, "
-        "the likelier one looks good by luck."
+        "Each run’s skill in new participants, with its 95% interval; the dotted line is chance. The more runs you "
+        "try, the likelier one looks good by luck."
     )
     for metric, table in pd.DataFrame(found, columns=["name", "metric", "value", "low", "high"]).groupby("metric"):
         figure = prediction.skill_figure(table, metric)

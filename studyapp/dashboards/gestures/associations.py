@@ -78,7 +78,9 @@ def correlation_matrix(results: Results, protocol: str, measure: str) -> Chart |
     if len(every) > MOST_SCORES:
         sentence += f" The first {MOST_SCORES} of {len(every):,} scores are drawn; the CSV has all."
     numbers, key = with_names(table, results, protocol), f"correlations-{protocol}-{measure}"
-    return Chart(key, "Gesture types against the scores", sentence, numbers, figure=figure, source="2014, Table 4")
+    return Chart(
+        key, "Gesture types against the scores", sentence, numbers, figure=figure, source="Table 4 of the 2014 paper"
+    )
 
 
 def type_tests(results: Results, protocol: str) -> Chart | None:
@@ -106,7 +108,7 @@ def type_tests(results: Results, protocol: str) -> Chart | None:
         )
     figure = plots.dots(names, series, "Effect (rank-biserial correlation)", mark=0, range=[-1, 1])
     numbers, title = with_names(table, results, protocol), "Gesture types against the outcome"
-    return Chart(f"type-tests-{protocol}", title, sentence, numbers, figure=figure, source="2014, §4.5")
+    return Chart(f"type-tests-{protocol}", title, sentence, numbers, figure=figure, source="§4.5 of the 2014 paper")
 
 
 def strongest_features(results: Results) -> Chart | None:
@@ -138,7 +140,7 @@ def feature_table(results: Results) -> Table | None:
     table.insert(1, "name", table["feature"].map(feature_name))
     sentence = (
         f"Each feature’s correlation with {results.summary['label']}. The paper counts all "
-        f"{count(int(paper['n'].max()), 'gesture')} as independent, which makes its p-values too small. The robust "
+        f"{count(int(paper['n'].max()), 'gesture')} as independent, which can make its p-values too small. The robust "
         "r is over trials, and its corrected q counts participants."
     )
     columns = {
@@ -148,7 +150,7 @@ def feature_table(results: Results) -> Table | None:
         "paper_r": Column("Paper r", precise),
         "paper_p_value": Column("p", probability),
     }
-    title, source = "Every feature", "2014, Table 1"
+    title, source = "Every feature", "Table 1 of the 2014 paper"
     return Table("features", title, sentence, table, columns=columns, strong="significant", source=source, half=True)
 
 

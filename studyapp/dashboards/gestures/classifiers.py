@@ -54,8 +54,8 @@ def performance(results: Results, held_out: str) -> Table | None:
     )
     headings = {"precision": "Precision", "recall": "Recall", "f1": "F", **MEASURES}
     columns = {"name": Column("Classifier")} | {name: Column(heading, precise) for name, heading in headings.items()}
-    key, source = f"performance-{held_out}", "2014, Table 5"
-    return Table(key, "Performance", sentence, table, columns=columns, source=source, half=True)
+    key, source = f"performance-{held_out}", "Table 5 of the 2014 paper"
+    return Table(key, "Performance of the classifiers", sentence, table, columns=columns, source=source, half=True)
 
 
 def roc(results: Results, held_out: str) -> Chart | None:

@@ -34,7 +34,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _parameters(settings: Iterable[str]) -> str:
-    """Sum up many settings: "RBF kernel, width 2" and "tanh kernel, scale 3" give "RBF kernel, tanh kernel; width, scale"."""
+    """Sum up settings: "RBF kernel, width 2" and "tanh kernel, scale 3" give both kernels, then "width, scale"."""
     kinds = [kind.split(", ") for kind in dict.fromkeys(re.sub(r" [-−]?\d[-+.e\d]*", "", each) for each in settings)]
     firsts, others = (
         dict.fromkeys(word for kind in kinds for word in kind[part]) for part in (slice(1), slice(1, None))
@@ -59,9 +59,9 @@ def grid(results: Results) -> Table:
     )
     summary = results.summary
     sentence = (
-        f"What was tried on each of the paper’s four representations. {whole(summary['scored_configurations'])} of the "
-        f"{count(summary['configurations'], 'configuration')} gave a distinct partition that could be scored. The robust "
-        f"protocol added {whole(summary['robust_configurations'])} on log-scaled features."
+        f"What was tried on each of the paper’s four representations. {whole(summary['scored_configurations'])} of "
+        f"the {count(summary['configurations'], 'configuration')} gave a distinct partition that could be scored. The "
+        f"robust protocol added {whole(summary['robust_configurations'])} on log-scaled features."
     )
     columns = {
         "algorithm": Column("Algorithm"),
@@ -71,7 +71,9 @@ def grid(results: Results) -> Table:
         "scored": Column("Scored", whole),
         "best_paper_rank": Column("Best paper rank", whole),
     }
-    return Table("grid", "Algorithms and their parameters", sentence, table, columns=columns, source="2014, Table 2")
+    return Table(
+        "grid", "Algorithms and their parameters", sentence, table, columns=columns, source="Table 2 of the 2014 paper"
+    )
 
 
 def best(results: Results, protocol: str) -> Table | None:
@@ -81,13 +83,13 @@ def best(results: Results, protocol: str) -> Table | None:
         return None
     sentence = "The top of the ranking over the whole sweep, with the scores of the indices that voted."
     if protocol == "robust":
-        representation, types = winner.iloc[0][["representation", "types"]]
-        table = table[(table["representation"] == representation) & (table["types"] == types)]
+        table = table[table["types"] == winner["types"].item()]
         sentence = (
-            "The robust protocol ranks only clusterings that share a representation and a number of types. These are "
-            "the chosen one and its rivals, with the scores of the indices that voted."
+            "The robust protocol ranks clusterings within each representation and number of types. These are the "
+            "chosen one and the best with as many types. It is then refined, which can dissolve a small cluster."
         )
-    top = readable(table[table[rank].notna()].sort_values(rank).head(BEST_SHOWN))
+    ranked = table[table[rank].notna()].sort_values([f"{protocol}_choice", rank], ascending=[False, True])
+    top = readable(ranked.head(BEST_SHOWN))
     shown = [rank, "algorithm", "setting", "representation", "clusters", *chosen["indices"]]
     return Table(
         f"best-{protocol}",

@@ -23,6 +23,10 @@ from studyapp.dashboards.wording import count, fixed, listed, percent, whole
 _CHOSEN = {"size": 15, "symbol": "star", "color": theme.ORANGE}
 _SOUND = {"size": 9, "color": theme.colour(0)}
 _REJECTED = ("circle-open", "x-thin-open", "square-open", "diamond-open")
+_SCORES: dict[str, theme.Trace] = {
+    "median": {"mode": "markers", "marker": {"color": theme.GREY, "size": 3}},
+    "best": {"mode": "lines+markers", "line": {"color": theme.colour(0), "width": 1.5}, "marker": {"size": 2}},
+}
 
 
 def build(results: Results) -> Iterator[Block | None]:
@@ -128,7 +132,7 @@ def agreement(results: Results, protocol: str) -> Chart | None:
         f"voted: {listed(names[: len(clique)])}."
     )
     title = "Agreement of the indices"
-    return Chart(f"agreement-{protocol}", title, sentence, table, figure=figure, source="2014, Algorithm 1")
+    return Chart(f"agreement-{protocol}", title, sentence, table, figure=figure, source="Algorithm 1 of the 2014 paper")
 
 
 def scores_by_k(results: Results, representation: str) -> Chart | None:
@@ -137,34 +141,27 @@ def scores_by_k(results: Results, representation: str) -> Chart | None:
         return None
     chosen = {name: vocabulary(results.summary, protocol) for protocol, name in PROTOCOLS.items()}
     clusters, parts = table["clusters"].to_numpy(), list[plots.Panel]()
-    scores = {name: table[name].to_numpy(float) for name in ("best", "median")}
+    scores = {name: table[name].to_numpy(float) for name in _SCORES}
     by_index = table.groupby("index").indices
     for index in (name for name in INDICES if name in by_index):
         own = by_index[index]
         traces = [
-            {
-                "x": clusters[own],
-                "y": values[own],
-                "name": name.capitalize(),
-                "legendgroup": name,
-                "showlegend": not parts,
-            }
-            | {"mode": "lines" if len(own) > 1 else "markers", "line": {"color": shade, "width": 1.6}}
-            | {"hovertemplate": "%{x} clusters: %{y:.3g}"}
-            for (name, values), shade in zip(scores.items(), (theme.colour(0), theme.GREY), strict=True)
+            {"x": clusters[own], "y": scores[name][own], "name": name.capitalize(), "legendgroup": name}
+            | {"showlegend": not parts, "hovertemplate": "%{x} clusters: %{y:.3g}", **style}
+            for name, style in _SCORES.items()
         ]
         voters = [name.lower() for name, choice in chosen.items() if index in choice["indices"]]
         lead = scores["best"][own] - scores["median"][own]
         hints = ["high is good"] if (lead > 0).any() else ["low is good"] if (lead < 0).any() else []
-        hints += [f"votes in {'both' if len(voters) > 1 else voters[0]}"] if voters else []
+        hints += [f"votes: {'both' if len(voters) > 1 else voters[0]}"] if voters else []
         title = f"<b>{INDICES[index]}</b><br><span style='font-size:10px'>{', '.join(hints) or ' '}</span>"
         marks = [{"x": chosen["Robust"]["k"], "color": theme.ORANGE}]
         parts.append(plots.Panel(title, traces, x={"nticks": 5}, y={"nticks": 4, "tickformat": ".3~g"}, rules=marks))
     sentence = (
-        "Each index’s best and median score, against the number of clusters. The dotted line is the robust choice. An "
-        "index that keeps improving to the right edge cannot choose that number."
+        "Each index’s best and median score against the number of clusters, and the protocols in which it votes. The "
+        "dotted line is the robust choice. An index that keeps improving to the right edge cannot choose that number."
     )
-    figure = plots.panels(parts, width=190, height=90, left=52, top=42, bottom=26)
+    figure = plots.panels(parts, width=160, height=96, left=50, top=46, bottom=26)
     return Chart(f"scores-by-k-{representation}".replace("_", "-"), "Scores against k", sentence, table, figure=figure)
 
 

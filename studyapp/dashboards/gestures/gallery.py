@@ -35,7 +35,7 @@ def _drawing(paths: list[NDArray[np.float64]], shade: str) -> tuple[list[theme.T
     typical, others = paths[0], np.concatenate([np.r_[path, [[np.nan, np.nan]]] for path in paths])
     low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
     (x, y), (wide, tall) = (low + high) / 2, high - low
-    view = max(wide / 1.3, tall, SMALLEST_VIEW_PX)
+    view = max(wide / 1.15, tall, SMALLEST_VIEW_PX)
     bar = max(length for length in _SCALE_BARS_PX if length <= view / 2)
     head = {
         "symbol": "arrow",
@@ -57,7 +57,7 @@ def _drawing(paths: list[NDArray[np.float64]], shade: str) -> tuple[list[theme.T
     ]
     if len(typical) > 1 and np.ptp(typical, axis=0).max() > view / 6:
         traces.insert(2, {"x": typical[-2:, 0], "y": typical[-2:, 1], "mode": "markers", "marker": head})
-    return traces, {"range": [x - 0.72 * view, x + 0.72 * view]}, {"range": [y + 0.75 * view, y - 0.58 * view]}
+    return traces, {"range": [x - 0.63 * view, x + 0.63 * view]}, {"range": [y + 0.75 * view, y - 0.58 * view]}
 
 
 def gallery(results: Results, protocol: str) -> Chart | None:
@@ -75,22 +75,22 @@ def gallery(results: Results, protocol: str) -> Chart | None:
         erased = [{"x": [0], "y": [0], "mode": "text", "text": ["Examples erased"]}], {}, {}
         traces, x, y = _drawing(paths[row.type], theme.colour(row.type)) if row.type in paths else erased
         caption = (
-            f"{percent(row.share)} of all · stability {fixed(row.stability)}<br>"
+            f"{theme.text(percent(row.share))} of all · stability {fixed(row.stability)}<br>"
             f"{duration(row.duration_ms)} · {whole(row.distance_px)} px · {whole(row.speed_px_s)} px/s"
         )
         to_scale = {"scaleanchor": f"x{row.type + 1 if row.type else ''}", "visible": False}
-        title = f"<b>{theme.text(name, 24)}</b>"
-        parts.append(plots.Panel(title, traces, x | {"visible": False}, y | to_scale, caption.replace("<0", "&lt;0")))
+        title = f"<b>{theme.text(name, 25)}</b>"
+        parts.append(plots.Panel(title, traces, x | {"visible": False}, y | to_scale, caption))
     sentence = (
-        f"{count(len(parts), 'type')}, drawn as real paths from the black dot. The bold one is the most typical, and the "
-        "figures are medians. Stability says how well half of the participants reproduce the type, from 0 to 1."
+        f"{count(len(parts), 'type')}, drawn as real paths from the black dot. The bold path is the most typical, and "
+        "the figures are medians. Stability says how well half of the participants reproduce the type, from 0 to 1."
     )
     figure = plots.panels(
         parts,
-        width=190,
-        height=140,
+        width=200,
+        height=170,
         left=0,
-        top=40,
+        top=44,
         bottom=44,
         showlegend=False,
         hovermode=False,
@@ -119,7 +119,9 @@ def sizes(results: Results, protocol: str) -> Table:
         f"rests. The largest type holds {percent(table['share'].max())}."
     )
     table = table.assign(shown=type_names(results, protocol))
-    return Table(f"sizes-{protocol}", "Size of each type", sentence, table, columns=columns, source="2014, Table 3")
+    return Table(
+        f"sizes-{protocol}", "Size of each type", sentence, table, columns=columns, source="Table 3 of the 2014 paper"
+    )
 
 
 def gesture_map(results: Results, protocol: str) -> Chart | None:
@@ -135,11 +137,11 @@ def gesture_map(results: Results, protocol: str) -> Chart | None:
         name = {"name": theme.text(names[number], 40, 1), "hoverinfo": "text", "hovertext": plots.hover(names[number])}
         traces.append(trace | name)
         if number < MOST_IN_LEGEND:
-            frame = {"bgcolor": theme.CARD, "bordercolor": shade, "borderwidth": 1.5, "font": {"size": 11}}
+            frame = {"bgcolor": theme.CARD, "bordercolor": shade, "borderwidth": 1.5, "borderpad": 3}
             labels.append({"x": x, "y": y, "text": str(number)} | frame)
     sentence = (
-        f"Each mark is one of the {count(len(table), 'gesture')} that the types were learned on; alike gestures lie close. "
-        "It is a flat view of many features, so types that overlap here may still be apart. Drag to zoom, and "
+        f"Each mark is one of the {count(len(table), 'gesture')} that the types were learned on; alike gestures lie "
+        "close. It is a flat view of many features, so types that overlap here may still be apart. Drag to zoom, and "
         "double-click to go back."
     )
     free = {"fixedrange": False, "showticklabels": False}

@@ -17,9 +17,9 @@ REFERENCES = (
 _AGGREGATIONS = {"footrule": "Spearman’s footrule", "kendall": "Kendall’s distance"}
 _STATISTICS = (
     "Groups were compared on participants’ means, by Wilcoxon’s signed-rank test where the grouping varied within "
-    "participants and by the Mann-Whitney test where it did not. Correlations were computed over trials, with intervals "
-    "and p-values that take the participant as the unit. Each table was corrected as one family (Benjamini & Hochberg, "
-    "1995)."
+    "participants and by the Mann-Whitney test where it did not. Correlations were computed over trials, with "
+    "intervals and p-values that take the participant as the unit. Each table was corrected as one family (Benjamini "
+    "& Hochberg, 1995)."
 )
 
 
@@ -36,7 +36,10 @@ def chosen_trials(summary: Summary) -> str:
 
 def _data(summary: Summary) -> str:
     kind = "simulated cursor traces" if summary["simulated"] else "cursor traces"
-    words = f"We analysed the {kind} of {count(summary['trials'], 'trial')} by {count(summary['participants'], 'participant')}"
+    words = (
+        f"We analysed the {kind} of {count(summary['trials'], 'trial')} by "
+        f"{count(summary['participants'], 'participant')}"
+    )
     words += f", keeping the trials where {chosen_trials(summary)}." if summary["where"] else "."
     if reasons := summary["inclusion"]["left_out"]:
         why = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
@@ -67,20 +70,22 @@ def _vocabulary(summary: Summary) -> str:
     words = (
         f"Gesture types were learned without labels on {learned}. The {settings['grid']} grid had "
         f"{count(summary['configurations'], 'configuration')} of k-means, EM, agglomerative, spectral (Ng, Jordan & "
-        f"Weiss, 2001) and Cobweb clustering on four representations, and {whole(summary['robust_configurations'])} more "
-        f"on log-scaled features, with k up to {settings['max_k']} and seed {settings['seed']}. "
+        f"Weiss, 2001) and Cobweb clustering on four representations, and {whole(summary['robust_configurations'])} "
+        f"more on log-scaled features, with k up to {settings['max_k']} and seed {settings['seed']}. "
     )
     if robust["indices"]:
         words += (
-            "Each distinct partition was scored by 15 validity indices. Within each representation and number of types, "
-            f"the rankings of the five that agreed most ({listed(INDICES[name] for name in robust['indices'])}) were "
-            f"aggregated by {_AGGREGATIONS[settings['aggregation']]} (Dwork, Kumar, Naor & Sivakumar, 2001). The winners "
-            "were refined in log-scaled space and judged by how well random halves of the data reproduced them. "
+            "Each distinct partition was scored by 15 validity indices. Within each representation and number of "
+            "types, the rankings of the five that agreed most "
+            f"({listed(INDICES[name] for name in robust['indices'])}) were aggregated by "
+            f"{_AGGREGATIONS[settings['aggregation']]} (Dwork, Kumar, Naor & Sivakumar, 2001). The winners were "
+            "refined in log-scaled space and judged by how well random halves of the data reproduced them. "
         )
     words += f"This gave {_source(robust)}."
     if robust["k"] > 1 and not robust["structure"]:
         words += " No gap lay between the types, so they are regions of one continuum."
-    return f"{words} The published protocol, one consensus over the whole grid, gave {_source(vocabulary(summary, 'paper'))}."
+    published = _source(vocabulary(summary, "paper"))
+    return f"{words} The published protocol, one consensus over the whole grid, gave {published}."
 
 
 def _prediction(summary: Summary) -> str:
@@ -96,9 +101,10 @@ def _prediction(summary: Summary) -> str:
             "It was predicted by a procedure fixed in advance: an evidence-weighted average of ridge regressions on "
             f"{procedure['features']} features of a trace. Skill was measured by "
             f"{'the area under the ROC curve' if classes else 'Spearman’s ρ'} in {procedure['folds']}-fold "
-            f"cross-validation with whole participants held out, run {count(procedure['repeats'], 'time')}. Its 95% interval "
-            f"comes from a bootstrap over participants, and its p-value from {count(procedure['permutations'], 'permutation')} "
-            f"of the outcome {procedure['permuted']} participants, each with a full refit. "
+            f"cross-validation with whole participants held out, run {count(procedure['repeats'], 'time')}. Its 95% "
+            "interval comes from a bootstrap over participants, and its p-value from "
+            f"{count(procedure['permutations'], 'permutation')} of the outcome {procedure['permuted']} participants, "
+            "each with a full refit. "
         )
     if summary["paper"]["classifiers"]:
         words += (

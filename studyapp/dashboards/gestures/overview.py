@@ -112,7 +112,9 @@ def manipulation_check(results: Results) -> Chart | None:
         f"χ² = {fixed(paper['chi_square'])}, φ = {fixed(paper['phi'])}, {p_is(paper['p_value'])}."
     )
     figure = plots.bars(conditions, series, "Trials")
-    return Chart("manipulation", "Manipulation check", sentence, table, figure=figure, half=True, source="2014, §3.5")
+    return Chart(
+        "manipulation", "Manipulation check", sentence, table, figure=figure, half=True, source="§3.5 of the 2014 paper"
+    )
 
 
 def spread(results: Results) -> Chart | None:

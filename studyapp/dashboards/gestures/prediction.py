@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from analysis.results import Results
@@ -56,11 +55,11 @@ def headline(prediction: Summary) -> Tiles:
     tiles = [
         (name, fixed(prediction[metric]), _span(prediction[f"{metric}_low"], prediction[f"{metric}_high"])),
         ("p, against chance", probability(prediction["p_value"]), f"from {count(shuffles, 'shuffle')}"),
-        (f"{name} over reading time", gain, _span(prediction["gain_low"], prediction["gain_high"])),
+        ("Gain over reading time", gain, _span(prediction["gain_low"], prediction["gain_high"])),
         (
             "p, beyond reading time",
             probability(prediction["beyond_time_p_value"]),
-            "with time taken out of the features",
+            "with time partialled out",
         ),
     ]
     if prediction["accuracy"] is not None:
@@ -112,8 +111,8 @@ def null(results: Results) -> Chart:
     )
     as_good = round(prediction["p_value"] * (len(table) + 1)) - 1
     sentence = (
-        f"The whole procedure was repeated on {count(len(table), 'shuffle')} of the labels. {as_good or 'None'} of them "
-        f"did as well as the real labels, so {p_is(prediction['p_value'])}."
+        f"The whole procedure was repeated on {count(len(table), 'shuffle')} of the labels. {as_good or 'None'} of "
+        f"them did as well as the real labels, so {p_is(prediction['p_value'])}."
     )
     return Chart("null", "What chance alone gives", sentence, table, figure=figure, half=True)
 
@@ -172,7 +171,6 @@ def features(results: Results) -> Chart:
         return plots.hover(row.name, row.family, f"Weight {fixed(row.weight, 3)}", alone)
 
     points = pd.DataFrame({"row": top.index, "value": top["weight"], "hover": map(note, top.itertuples())})
-    points["colour"] = np.where(top["weight"] > 0, theme.colour(0), theme.colour(1))
     towards = f"“{target['column']}: {target['classes'][1]}”" if target["classes"] else f"higher {target['column']}"
     sentence = (
         f"The {len(top)} heaviest of the {len(table)} features in the model fitted on all trials. A bar to the right "

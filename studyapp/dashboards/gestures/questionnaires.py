@@ -50,7 +50,7 @@ def _box(row: Any, place: int, name: str, in_legend: bool) -> list[theme.Trace]:
         "hoverinfo": "text",
         "showlegend": False,
     }
-    named = {"name": theme.text(name, 36, 1), "showlegend": in_legend, "hoverinfo": "skip"}
+    named = {"name": theme.text(name, 36, 1), "showlegend": in_legend, "legendrank": place, "hoverinfo": "skip"}
     return [trace | {"legendgroup": str(place)} for trace in (box | named, mean)]
 
 
@@ -73,7 +73,7 @@ def scores(results: Results, by: str) -> Chart | None:
     )
     if len(every) > MOST_SCORES:
         sentence += f" The first {MOST_SCORES} of {len(every):,} scores are drawn; the CSV has all."
-    figure = plots.panels(parts, width=150, height=130, left=36, top=40, bottom=14, showlegend=len(names) > 1)
+    figure = plots.panels(parts, width=160, height=130, left=36, top=40, bottom=14, showlegend=len(names) > 1)
     return Chart(f"scores-{by}", "Scores", sentence, table, figure=figure)
 
 
@@ -89,8 +89,11 @@ def tests(results: Results, by: str) -> Table | None:
     )
     sentence = (
         f"Each score compared between the two groups, counting each participant once. {finding} The paper reports p; "
-        "q corrects it for the number of tests. The effect runs from −1 to 1, and is positive when the second is higher."
+        "q corrects it for the number of tests. The effect runs from −1 to 1, and is positive when the second is "
+        "higher."
     )
+    if table["dropped"].any():
+        sentence += " People with trials in only one group are dropped from a paired test."
     columns = {
         "score": Column("Score"),
         "mean_0": Column(first, measure),
@@ -106,7 +109,13 @@ def tests(results: Results, by: str) -> Table | None:
     }
     title = "Differences between the groups"
     return Table(
-        f"score-tests-{by}", title, sentence, table, columns=columns, strong="significant", source="2014, §4.5"
+        f"score-tests-{by}",
+        title,
+        sentence,
+        table,
+        columns=columns,
+        strong="significant",
+        source="§4.5 of the 2014 paper",
     )
 
 

@@ -12,7 +12,8 @@ from studyapp.dashboards.gestures.shared import both_protocols, groups, rows, ty
 from studyapp.dashboards.pages import Page
 from studyapp.dashboards.wording import count, percent
 
-FEW_TYPES = 8
+FEW_TYPES = 6
+MOST_NAMED_COLUMNS = 56
 MOST_TYPES_WITH_FIGURES = 20
 _LAGS = {
     1: ("What comes next", "the very next gesture"),
@@ -76,9 +77,9 @@ def participant_coverage(results: Results, protocol: str) -> Chart | None:
         titles.append(middle | {"text": f"<b>{theme.text(name, 30, 1)}</b>"})
         blocks += [own.to_numpy(), np.full((len(own), 1), np.nan)]
         people += [*own.columns, ""]
-    figure = plots.matrix(np.hstack(blocks[:-1]), names, people[:-1], title="Share", form=".0%", cell_width=4)
-    crowded = len(people) > 64
-    figure["fit"]["minWidth"] = 250 + (4 if crowded else 13) * len(people)
+    crowded = len(people) > MOST_NAMED_COLUMNS
+    values = np.hstack(blocks[:-1])
+    figure = plots.matrix(values, names, people[:-1], title="Share", form=".0%", cell_width=3 if crowded else 13)
     figure["data"][0]["xgap"] = 0 if crowded else 1
     figure["layout"]["xaxis"] |= theme.axis("Participants", side="bottom", showticklabels=not crowded, tickangle=-90)
     figure["layout"] |= {"annotations": titles, "margin": {"t": 26}}
@@ -88,7 +89,7 @@ def participant_coverage(results: Results, protocol: str) -> Chart | None:
         sentence += f" An even sample of {shown:,} of the {everyone:,} participants is shown."
     numbers = with_names(table, results, protocol)
     title = "Types by participant"
-    return Chart(f"coverage-{protocol}", title, sentence, numbers, figure=figure, source="2014, Figure 1")
+    return Chart(f"coverage-{protocol}", title, sentence, numbers, figure=figure, source="Figure 1 of the 2014 paper")
 
 
 def transitions(results: Results, lag: int, label: str | None, place: int) -> Chart | None:
@@ -104,7 +105,7 @@ def transitions(results: Results, lag: int, label: str | None, place: int) -> Ch
     cells = [[f"{share:.0%}" if share >= 0.005 else "" for share in row] for row in shares] if printed else None
     numbers = range(len(names))
     figure = plots.matrix(
-        shares, names, numbers, title="Share", form=".0%", cells=cells, cell_width=32 if printed else 16
+        shares, names, numbers, title="Share", form=".0%", cells=cells, cell_width=30 if printed else 16
     )
     figure["layout"]["xaxis"] |= theme.axis("Number of the type that follows", tickangle=0)
     title, meaning = _LAGS[lag]

@@ -74,4 +74,4 @@ def model(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
         return redirect("dashboards:downloads", study.slug)
-    return HttpResponse(content, "application/zip", headers=attachment(f"{file_stem(study, run)}.model"))
+    return HttpResponse(content, "application/octet-stream", headers=attachment(f"{file_stem(study, run)}.model"))

@@ -20,7 +20,7 @@ from studyapp.runs.storage import load_table
 from studyapp.studies.access import studies_for
 from studyapp.trials.tables import analysable_trials
 
-CONFIGURATIONS_ON_A_PAGE = 50
+CONFIGURATIONS_ON_A_PAGE = 25
 
 
 @admin.site.admin_view
