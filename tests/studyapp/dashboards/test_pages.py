@@ -1,0 +1,203 @@
+"""The pages of a finished run, and their numbers."""
+
+import csv
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.urls import reverse
+
+from analysis.prediction import Model
+from studyapp.dashboards import urls
+from studyapp.dashboards.blocks import exhibits
+from studyapp.dashboards.gestures.analysis import GESTURES
+from studyapp.models import Study
+from studyapp.participation.withdrawal import withdraw
+from studyapp.runs.storage import load_table
+from tests.support.dashboards import LABELS, ODD_COLUMN, ODD_PERSON, ODD_VALUES, assert_valid, run_of
+from tests.support.studies import staff_member
+
+
+def blocks_of(run):
+    return [block for page in GESTURES.pages for block in page.blocks(run)]
+
+
+def exhibits_of(run):
+    return {exhibit.key: exhibit for exhibit in exhibits(blocks_of(run))}
+
+
+def pages_of(client, run):
+    """Return the text of each of the run's pages."""
+    texts = {}
+    for page in GESTURES.pages:
+        response = client.get(f"/dashboard/{run.study.slug}/{page.slug}/?run={run.pk}")
+        assert response.status_code == 200
+        texts[page.slug] = response.text
+        assert not re.search(r"\b(nan|NaN|None)\b(?! of| differs| was)", response.text), page.slug
+    return texts
+
+
+def saved(response):
+    return response.getvalue().decode()
+
+
+@pytest.mark.parametrize("kind", LABELS)
+def test_every_page_opens_and_says_that_the_data_is_simulated(analyst, news, kind):
+    run = run_of(news, kind)
+
+    texts = pages_of(analyst, run)
+
+    assert all("<b>Simulated data.</b>" in text for text in texts.values())
+    assert ("Nothing was predicted" in texts["prediction"]) == (kind == "no label")
+    assert ("Predicted against actual" in texts["prediction"]) == (kind == "score")
+    assert not any(odd in text for text in texts.values() for odd in (ODD_COLUMN, ODD_PERSON, *ODD_VALUES))
+
+
+def test_every_table_and_figure_of_the_paper_is_there_and_plotly_accepts_it(news):
+    blocks = blocks_of(run_of(news, "rating"))
+    found = list(exhibits(blocks))
+
+    expected = [*(f"Table {number}" for number in range(1, 6)), "Figure 1", "Algorithm 1"]
+    assert {exhibit.source for exhibit in found} >= {f"{name} of the 2014 paper" for name in expected}
+    assert len({exhibit.key for exhibit in found}) == len(found)
+    assert all(exhibit.sentence and len(exhibit.numbers) for exhibit in found)
+    assert_valid(blocks)
+
+
+def test_one_type_and_too_few_participants_are_explained(admin_client, news):
+    texts = pages_of(admin_client, Study.objects.get(slug="tiny").runs.get())
+
+    assert "all of them count as one type" in texts["gestures"]
+    assert "Too few participants" in texts["overview"]
+
+
+def test_after_a_withdrawal_pages_are_out_of_date_and_hold_nothing_of_that_person(analyst, news):
+    person = news.participants.order_by("code").last()
+    assert person.code in pages_of(analyst, run_of(news, "rating"))["gestures"]
+
+    withdraw(participant=person)
+
+    for text in pages_of(analyst, run_of(news, "rating")).values():
+        assert "<b>Out of date.</b>" in text
+        assert person.code not in text
+    model = analyst.get(f"/dashboard/news/runs/{run_of(news, 'rating').pk}/model/", follow=True)
+    assert "the model was erased" in model.text
+
+
+def test_pages_still_open_when_everyone_has_withdrawn(admin_client, news):
+    tiny = Study.objects.get(slug="tiny")
+    for person in tiny.participants.all():
+        withdraw(participant=person)
+
+    assert "Out of date" in pages_of(admin_client, tiny.runs.get())["gestures"]
+
+
+def test_charts_agree_with_counts_made_from_the_gestures_themselves(news):
+    run = run_of(news, "rating")
+    shown, trials = exhibits_of(run), load_table(run, "trials")
+    gestures = load_table(run, "gestures").merge(trials, on="trial_id")
+
+    assert shown["sizes-paper"].numbers["gestures"].tolist() == np.bincount(gestures["paper_type"]).tolist()
+
+    figure = shown["coverage-paper"].figure
+    people = figure["layout"]["xaxis"]["ticktext"]
+    own = gestures[(gestures["participant_id"] == people[-1]) & (gestures["interest"] >= 4)]
+    shares = np.bincount(own["paper_type"], minlength=gestures["paper_type"].max() + 1) / len(own)
+    assert figure["layout"]["annotations"][-1]["text"] == "<b>interest: 4–5</b>"
+    assert figure["data"][0]["z"][:, -1] == pytest.approx(shares, abs=1e-4)
+
+    following = gestures.groupby("trial_id")["robust_type"].shift(-1)
+    steps = pd.crosstab(gestures["robust_type"], following, normalize="index")
+    assert shown["transitions-1-0"].figure["data"][0]["z"] == pytest.approx(steps.to_numpy(), abs=1e-4)
+
+    figure = shown["correlations-paper-count"].figure
+    counts = pd.crosstab(gestures["trial_id"], gestures["paper_type"])
+    rho = counts.corrwith(trials.set_index("trial_id")["affect"], method="spearman")
+    column = figure["layout"]["xaxis"]["ticktext"].index("affect")
+    assert figure["data"][0]["z"][:, column] == pytest.approx(rho.to_numpy(), abs=1e-4)
+
+    null, observed = shown["null"], run.summary["prediction"]["auc"]
+    assert f" {(null.numbers['value'] >= observed - 1e-9).sum() or 'None'} of them" in null.sentence
+
+
+def test_a_charts_numbers_are_saved_with_users_text_unable_to_run_as_a_formula(analyst, news):
+    run = run_of(news, "two values")
+    assert f"?run={run.pk}&amp;csv=coverage-robust" in analyst.get(f"/dashboard/news/gestures/?run={run.pk}").text
+
+    response = analyst.get(f"/dashboard/news/gestures/?run={run.pk}&csv=coverage-robust")
+
+    rows = list(csv.DictReader(io.StringIO(saved(response))))
+    assert f"news-simulated-run{run.pk}-coverage-robust.csv" in response["Content-Disposition"]
+    assert {row["label"] for row in rows} == set(ODD_VALUES)
+    assert f"'{ODD_PERSON}" in {row["participant_id"] for row in rows}
+    assert {row["simulated"] for row in rows} == {"true"}
+    assert sum(int(row["gestures"]) for row in rows) == run.summary["gestures"]
+
+
+def test_every_table_the_summary_and_the_model_can_be_downloaded(analyst, news, monkeypatch):
+    monkeypatch.setattr("studyapp.dashboards.spreadsheets._ROWS_AT_ONCE", 700)
+    run, page = run_of(news, "rating"), analyst.get("/dashboard/news/downloads/").text
+
+    for table in run.tables.defer("data"):
+        address = reverse("dashboards:table", args=["news", run.pk, table.name])
+        assert address in page
+        read = pd.read_csv(io.StringIO(saved(analyst.get(address))))
+        assert read.shape == (table.rows, len(table.columns) + 1), table.name
+    assert analyst.get(f"/dashboard/news/runs/{run.pk}/summary.json").json()["simulated"] is True
+    model = Model.from_bytes(analyst.get(f"/dashboard/news/runs/{run.pk}/model/").content, "download")
+    assert model.target["column"] == "interest"
+    assert reverse("exchange:export", args=["news"]) in page
+    assert reverse("api:token") in page
+
+
+def test_configurations_are_filtered_sorted_and_paged(analyst, news):
+    every = load_table(run_of(news, "rating"), "configurations")
+    wanted = every[(every["algorithm"] == "k-means") & every["clusters"].between(3, 6)]
+    address = "/dashboard/news/consensus/configurations/?algorithm=k-means&fewest=3&most=6&sort=-silhouette"
+
+    second = analyst.get(f"{address}&page=2").context["blocks"][0].numbers
+    whole = pd.read_csv(io.StringIO(saved(analyst.get(f"{address}&page=2&csv=configurations"))))
+
+    assert sorted(whole["configuration"]) == sorted(wanted["configuration"])
+    assert whole["silhouette"].dropna().is_monotonic_decreasing
+    assert second["configuration"].tolist() == whole["configuration"][25:50].tolist() != []
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [("fewest=99", "No configuration matches"), ("sort=secret&page=x", "Select a valid choice"), ("", "1 to 25 of")],
+)
+def test_odd_filters_get_an_answer_in_words(analyst, query, words):
+    assert words in analyst.get(f"/dashboard/news/consensus/configurations/?{query}").text
+
+
+@pytest.mark.parametrize("address", ["nowhere/", "?run=x", "?run=999999", f"?run={10**30}", "?csv=nothing"])
+def test_what_does_not_exist_is_not_found(analyst, address):
+    assert analyst.get(f"/dashboard/news/{address}").status_code == 404
+
+
+def test_only_members_reach_a_studys_addresses(client, news):
+    tiny, run = Study.objects.get(slug="tiny"), run_of(news, "rating")
+    parts = {"slug": "news", "number": run.pk, "kind": "gestures", "name": "trials"}
+    addresses = [
+        reverse(f"dashboards:{route.name}", kwargs={name: parts[name] for name in route.pattern.converters})
+        for route in urls.urlpatterns
+        if getattr(route, "name", "index") != "index"
+    ]
+
+    assert all("/admin/login/" in client.get(address).url for address in ["/dashboard/", *addresses])
+    client.force_login(staff_member("other", tiny))
+    assert {send(address).status_code for address in addresses for send in (client.get, client.post)} == {404}
+    assert client.get(f"/dashboard/tiny/?run={run.pk}").status_code == 404
+    assert client.get(f"/dashboard/tiny/runs/{run.pk}/tables/trials.csv").status_code == 404
+    listed = client.get("/dashboard/").text
+    assert "/dashboard/tiny/" in listed
+    assert "/dashboard/news/" not in listed
+
+
+@pytest.mark.parametrize("address", ["", "news/", "news/gestures/", "news/runs/", "news/runs/new/", "news/downloads/"])
+def test_a_page_makes_few_queries(analyst, django_assert_max_num_queries, address):
+    with django_assert_max_num_queries(15):
+        assert analyst.get(f"/dashboard/{address}").status_code == 200

@@ -1,0 +1,63 @@
+"""The report and its methods."""
+
+import re
+from base64 import b64decode
+
+import pytest
+from django.core.management import call_command
+
+from analysis.errors import InputError
+from studyapp.dashboards.report import methods_of
+from studyapp.models import Study
+from tests.support.dashboards import ODD_COLUMN, ODD_TITLE, run_of
+
+
+def test_the_methods_follow_the_runs_own_settings(news):
+    run = run_of(news, "rating")
+    run.settings |= {"aggregation": "kendall", "seed": 41}
+
+    methods = methods_of(news, [run])
+
+    text = " ".join(methods.paragraphs)
+    for words in (
+        "simulated cursor traces of 20 trials by 10 participants",
+        "a sample of 200 gestures",
+        "The quick grid",
+        "k up to 8 and seed 41",
+        "Kendall’s distance",
+        "interest, 4–5 against 1–3",
+        "999 permutations",
+        "4 runs: 0 primary and 4 exploratory",
+    ):
+        assert words in text
+    assert any("Tellegen" in reference for reference in methods.references)
+
+
+def test_the_methods_claim_no_prediction_that_was_not_made(news):
+    for run in (run_of(news, "no label"), Study.objects.get(slug="tiny").runs.get()):
+        assert "ridge" not in " ".join(methods_of(run.study, [run]).paragraphs)
+
+
+def test_the_command_writes_one_page_that_holds_its_own_numbers(news, tmp_path):
+    run = run_of(news, "two values")
+
+    call_command("report", "news", tmp_path / "report.html", run=run.pk)
+
+    page = (tmp_path / "report.html").read_text("utf-8")
+    markup = re.sub(r"<script.*?</script>", "", page, flags=re.DOTALL)
+    assert all(address.startswith(("#", "data:")) for address in re.findall(r'<\w[^>]* (?:href|src)="(.*?)"', markup))
+    assert ODD_TITLE not in page
+    assert ODD_COLUMN not in page
+    assert "<b>Simulated data.</b>" in page
+    null = re.search(rf'base64,([^"]*)" download="news-simulated-run{run.pk}-null.csv"', page)
+    assert len(b64decode(null[1]).splitlines()) == 1 + 999
+
+
+def test_a_study_with_no_finished_run_leaves_the_file_alone(db, tmp_path):
+    Study.objects.create(slug="bare", title="Bare")
+    (tmp_path / "report.html").write_text("earlier")
+
+    with pytest.raises(InputError, match="readtrace analyze bare"):
+        call_command("report", "bare", tmp_path / "report.html")
+
+    assert (tmp_path / "report.html").read_text() == "earlier"
