@@ -27,6 +27,8 @@ def empty(*names: str) -> pd.DataFrame:
 def stack(parts: Iterable[pd.DataFrame], table: str) -> pd.DataFrame:
     """Return parts of a tidy table as one."""
     filled = [part for part in parts if len(part)]
+    if len(filled) == 1:  # Spares a copy.
+        return filled[0].reset_index(drop=True)
     return pd.concat(filled, ignore_index=True) if filled else empty(*COLUMNS[table])
 
 

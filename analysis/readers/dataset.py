@@ -12,9 +12,11 @@ from analysis.readers.contents import Contents, Recording, stack
 from analysis.readers.formats import Kind, read_file
 from analysis.readers.recordings import as_tables, cursor_table, merge_recordings
 from analysis.readers.settings import Settings
-from analysis.readers.table import list_names
+from analysis.readers.table import fits, list_names
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # Wraps the items of one stage, which it is told the name of.
+
+RECRUITMENT_IDS = "PROLIFIC_PID|prolific_id|workerId|survey_code|sona_id|recruitment_id"
 
 
 def no_progress(items: Sequence[Any], stage: str) -> Iterable[Any]:
@@ -35,6 +37,7 @@ def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progres
     dataset = Dataset(formats=[(name, contents.format) for _, name, contents in read])
     if tables := [contents.trials for kind, _, contents in read if kind == "trials"]:
         dataset.listed = {trial for table in tables for trial in table["trial_id"]}
+        _refuse_contradictions(stack(tables, "trials"))
     # The trials table goes first, so that its values replace those that a log's reader made up.
     described = [contents.trials for _, _, contents in sorted(read, key=lambda item: item[0] != "trials")]
     parts = [(name, contents) for kind, name, contents in read if kind != "trials"]
@@ -44,6 +47,9 @@ def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progres
     tracked = as_tables(dataset.recordings, settings)
     dataset.notes = list(dict.fromkeys(note for *_, contents in read for note in contents.notes)) + tracked.notes
     dataset.trials = _described([*described, tracked.trials])
+    if private := [name for name in dataset.trials if fits(name, RECRUITMENT_IDS)]:
+        dataset.trials = dataset.trials.drop(columns=private)
+        dataset.notes.append(f"Skipped {list_names(private)}: analysts and exports must not see recruitment ids.")
     dataset.areas = _together(parts, "areas")
     dataset.fixations = _together([*parts, ("the tracker's export", tracked)], "fixations")
     logged = _together(parts, "cursor")
@@ -81,6 +87,13 @@ def _together(parts: list[tuple[str, Contents]], table: str) -> pd.DataFrame:
         homes |= {trial: (name, rows) for trial in ids if trial not in homes}
         kept.append(rows[~rows["trial_id"].isin(repeated)] if repeated else rows)
     return stack(kept, table)
+
+
+def _refuse_contradictions(trials: pd.DataFrame) -> None:
+    counts = trials[trials["trial_id"].duplicated(keep=False)].groupby("trial_id").nunique()
+    for name, differs in (counts > 1).items():
+        if differs.any():
+            raise InputError(f"The trials tables give trial {differs.idxmax()} different values of {name}.")
 
 
 def _described(tables: list[pd.DataFrame]) -> pd.DataFrame:

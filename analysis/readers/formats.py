@@ -72,6 +72,7 @@ def _recognise_and_read(path: Path, kind: Kind, settings: Settings) -> tuple[str
         read = named.read_cursor if kind == "cursor" else named.read_gaze
         formats.insert(0, Format("named columns", (kind,), named.layout(settings), read))
     table = parse_table(evtrack.spaced_log_as_tsv(data) or data, path.name, [format.layout for format in formats])
+    del data  # It may be gigabytes.
     format = next((format for format in formats if table.has(*format.layout)), None)
     if format is None:
         raise _unknown(table, kind, max(formats, key=lambda format: fmean(map(table.has, format.layout))))

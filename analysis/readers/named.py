@@ -62,12 +62,11 @@ def _samples(table: Table, settings: Settings) -> tuple[pd.DataFrame, pd.DataFra
         ids = table.ids(columns.get("trial_id") or columns["participant_id"])
     else:
         ids = pd.Series(named_after_file(file_stem(table.name), settings), index=range(len(table)), dtype="str")
-    trials = Contents().trials
     if "participant_id" in columns:
         people = table.ids(columns["participant_id"])
         if people.groupby(ids).nunique().max() > 1:  # Each person's trials are numbered 1, 2, …
             ids = people + "-" + ids
-        trials = people_of_trials(table, ids, columns["participant_id"])
+    trials = people_of_trials(table, ids, columns.get("participant_id", "participant_id"))
     x, y = table.numbers(columns["x"]), table.numbers(columns["y"])
     x = np.where(np.isin(x, NO_POSITION) | np.isin(y, NO_POSITION) | np.isnan(y), np.nan, x)
     x, y = to_pixels(x, np.where(np.isnan(x), np.nan, y), settings.position_unit, settings.origin, settings.screen)

@@ -17,8 +17,8 @@ from analysis.readers.numbers import MISSING
 
 _FORMULA = r"[-=+@\s＝＋－＠]"
 _WORDS = "|".join(re.escape(word) for word in (*MISSING, "true", "false") if word)
-_RUNS = re.compile(rf"'*{_FORMULA}")
-_CHANGES = re.compile(rf"'*({_FORMULA}.*|.*\s|[−\d.,][-+\d.,e\s'’]*|{_WORDS})", re.IGNORECASE | re.DOTALL)
+_RUNS = re.compile(rf"'*+{_FORMULA}")
+_CHANGES = re.compile(rf"'*+({_FORMULA}.*|.*\s|[−\d.,][-+\d.,e\s'’]*|{_WORDS})", re.IGNORECASE | re.DOTALL)
 # Spreadsheets of some countries split at semicolons, which could start a formula in the middle of a cell.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 

@@ -24,12 +24,28 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def fits(name_key: str, pattern: str) -> bool:
-    """Tell whether a name's key fits a pattern: names joined by |, of which one that ends in * is a prefix."""
-    return any(
-        name_key.startswith(key(option)) if option.endswith("*") else name_key == key(option)
-        for option in pattern.split("|")
-    )
+def index_names(names: Iterable[str]) -> dict[str, str]:
+    """Return the names by key. Of several with one key, the first counts."""
+    index: dict[str, str] = {}
+    for name in names:
+        index.setdefault(key(name), name)
+    index.pop("", None)
+    return index
+
+
+def look_up(index: dict[str, str], pattern: str) -> str | None:
+    """Return the name that fits a pattern: options joined by |, best first, of which one ending in * is a prefix."""
+    for option in pattern.split("|"):
+        wanted = key(option)
+        if option.endswith("*"):
+            wanted = next((name for name in index if name.startswith(wanted)), "")
+        if wanted in index:
+            return index[wanted]
+    return None
+
+
+def fits(name: str, pattern: str) -> bool:
+    return look_up(index_names([name]), pattern) is not None
 
 
 def shown(text: str) -> str:
@@ -39,7 +55,7 @@ def shown(text: str) -> str:
 
 @dataclass
 class Table:
-    """The rows under a header. Columns are asked for by patterns, as in `fits`."""
+    """The rows under a header. Columns are asked for by patterns, as in `look_up`."""
 
     name: str
     header: list[str]
@@ -52,14 +68,8 @@ class Table:
         return len(self.lines)
 
     def find(self, pattern: str) -> str | None:
-        """Return the column that fits; an earlier option of the pattern goes first."""
-        if pattern in self.header:
-            return pattern
-        for option in pattern.split("|"):
-            found = [name for name, name_key in zip(self.header, self._keys, strict=True) if fits(name_key, option)]
-            if found:
-                return found[0]
-        return None
+        """Return the column of exactly this name, or else the one that fits the pattern."""
+        return pattern if pattern in self.header else look_up(self._index, pattern)
 
     def has(self, *patterns: str) -> bool:
         return all(self.find(pattern) for pattern in patterns)
@@ -156,8 +166,8 @@ class Table:
         }
 
     @cached_property
-    def _keys(self) -> list[str]:
-        return [key(name) for name in self.header]
+    def _index(self) -> dict[str, str]:
+        return index_names(self.header)
 
     @cached_property
     def _marks(self) -> set[str]:

@@ -14,7 +14,7 @@ import pyarrow.csv
 from analysis.errors import InputError
 from analysis.readers import sources
 from analysis.readers.spreadsheets import unguard
-from analysis.readers.table import Table, fits, key
+from analysis.readers.table import Table, index_names, look_up
 
 SEPARATORS = ",\t;|"
 MAX_PREAMBLE_LINES = 100
@@ -38,10 +38,10 @@ def parse_table(data: bytes, name: str, layouts: Sequence[Layout], first_line: i
 
 def _fit(cells: list[str], layouts: Sequence[Layout]) -> tuple[float, int]:
     """Rate a row as the header: by the share of a layout's columns that it has, or else by its width."""
-    keys = {key(cell) for cell in cells[: sources.MAX_COLUMNS] if len(cell) < 300} - {""}
-    shares = [sum(any(fits(name, pattern) for name in keys) for pattern in layout) / len(layout) for layout in layouts]
+    index = index_names(cell for cell in cells[: sources.MAX_COLUMNS] if len(cell) < 300)
+    shares = [sum(bool(look_up(index, pattern)) for pattern in layout) / len(layout) for layout in layouts]
     share = max(shares, default=0.0)
-    return share, 0 if share else min(len(keys), 2)
+    return share, 0 if share else min(len(index), 2)
 
 
 def _from_workbook(data: bytes, name: str, layouts: Sequence[Layout]) -> Table:
@@ -104,6 +104,9 @@ def _split_quickly(data: bytes, offset: int, separator: str, width: int) -> list
     quoted = data.find(b'"', offset) >= 0
     if quoted and (data.count(b'"', offset) % 2 or data.find(f'{separator} "'.encode(), offset) >= 0):
         return None
+    lines = data.count(b"\n", offset) + (not data.endswith(b"\n"))
+    if (lines + data.count(b"\r", offset)) * width > 4 * len(data):  # Each empty line would become a row of cells.
+        return None
     names = [str(column) for column in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -114,7 +117,7 @@ def _split_quickly(data: bytes, offset: int, separator: str, width: int) -> list
         )
     except pa.ArrowInvalid:
         return None
-    if quoted and len(table) != data.count(b"\n", offset) + (not data.endswith(b"\n")):
+    if quoted and len(table) != lines:
         return None
     return table.columns
 

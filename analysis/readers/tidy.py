@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
-from analysis.readers.contents import COLUMNS, Contents, Recording, in_time
+from analysis.readers.contents import COLUMNS, Contents, Recording, empty, in_time
 from analysis.readers.settings import Settings
 from analysis.readers.table import Table, list_names
 
@@ -18,8 +18,8 @@ def event_names(table: Table, column: str = "event") -> pd.Series:
     """Return each row's event in lower case; a row without one is a move."""
     if not table.has(column):
         return pd.Series("mousemove", index=range(len(table)), dtype="str")
-    events = table.text(column).str.lower()
-    return events.mask(events == "", "mousemove")
+    rows, names = table.text(column).factorize()
+    return pd.Series(names.str.lower().where(names != "", "mousemove").array.take(rows))
 
 
 def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
@@ -32,7 +32,8 @@ def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
             "x": table.numbers("x"),
             "y": table.numbers("y"),
             "event": event_names(table),
-        }
+        },
+        copy=False,
     )
     if settings.events:
         cursor["event"] = cursor["event"].replace(settings.renamed_events)
@@ -43,13 +44,13 @@ def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
         )
     if blank := cursor["event"][cursor["x"].isna() | cursor["y"].isna()].isin(("mousemove", "click")).sum():
         notes.append(f"{blank:,} moves or clicks have no position, and are not analysed.")
-    if table.has("participant_id"):
-        return Contents(cursor=cursor, trials=people_of_trials(table, cursor["trial_id"]), notes=notes)
-    return Contents(cursor=cursor, notes=notes)
+    return Contents(cursor=cursor, trials=people_of_trials(table, cursor["trial_id"]), notes=notes)
 
 
 def people_of_trials(table: Table, ids: pd.Series, column: str = "participant_id") -> pd.DataFrame:
-    """Return the trials table of a table that names the participant on each row."""
+    """Return the trials table of a table that names the participant on each row; otherwise an empty one."""
+    if not table.has(column):
+        return empty(*TRIALS)
     pairs = pd.DataFrame({"trial_id": ids, "participant_id": table.ids(column)}).drop_duplicates()
     if (second := pairs["trial_id"].duplicated()).any():
         raise table.error(second.idxmax(), f"trial {pairs['trial_id'][second.idxmax()]!r} has a second participant")
@@ -65,7 +66,8 @@ def read_trials(table: Table, path: Path, settings: Settings) -> Contents:
 
 
 def read_fixations(table: Table, path: Path, settings: Settings) -> Contents:
-    return Contents(fixations=_measures(table, FIXATIONS, 1, ("duration_ms",)))
+    fixations = _measures(table, FIXATIONS, 1, ("duration_ms",))
+    return Contents(fixations=fixations, trials=people_of_trials(table, fixations["trial_id"]))
 
 
 def read_gaze(table: Table, path: Path, settings: Settings) -> Contents:
@@ -78,7 +80,7 @@ def read_gaze(table: Table, path: Path, settings: Settings) -> Contents:
         Recording(str(name), gaze=rows.drop(columns="trial").reset_index(drop=True), frame="page")
         for name, rows in samples.groupby("trial")
     ]
-    return Contents(recordings=recordings)
+    return Contents(recordings=recordings, trials=people_of_trials(table, table.ids("trial_id")))
 
 
 def read_areas(table: Table, path: Path, settings: Settings) -> Contents:

@@ -15,6 +15,8 @@ from analysis.errors import InputError
 from analysis.readers import read_table
 from analysis.readers.formats import Kind
 from analysis.readers.sources import read_json, refuse_if_too_large
+from studyapp.capture.layouts import AREA_COLUMNS
+from studyapp.capture.wire import Layout
 from studyapp.exchange import records
 from studyapp.exchange.exporting import FORMAT, MANIFEST
 
@@ -78,9 +80,21 @@ def _rows(path: Path, columns: tuple[records.Column, ...]) -> Rows:
     table = read_table(path, names)
     rows = [dict(zip(names, row, strict=True)) for row in zip(*(column.read(table) for column in columns), strict=True)]
     for number, row in enumerate(rows):
+        if "areas" in row and not _is_layout(row):
+            raise table.error(number, "this is not a layout as an export has it")
         if row.pop("value_type", "text") != "text":
             try:
                 row["value"] = json.loads(row["value"])
             except (ValueError, RecursionError) as error:
                 raise table.error(number, f"value {row['value'][:40]!r} does not fit its value_type") from error
     return rows
+
+
+def _is_layout(row: dict[str, Any]) -> bool:
+    """Hold a layout to the shape of a recorded one. Its times are the trial's, which may pass a page load's limit."""
+    try:
+        areas = [[area[name] for name in AREA_COLUMNS] for area in row["areas"]]
+        Layout.model_validate(row | {"t_ms": 0, "areas": areas})
+    except (ValueError, TypeError, KeyError):
+        return False
+    return None not in (row["t_ms"], row["end_ms"])

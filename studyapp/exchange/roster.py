@@ -3,6 +3,9 @@
 import math
 from typing import Any
 
+from django.db.models import F, JSONField, Value
+from django.db.models.expressions import CombinedExpression
+
 from analysis.errors import InputError
 from analysis.readers.table import MAX_ID_LENGTH, list_names
 from studyapp.exchange import records
@@ -11,6 +14,7 @@ from studyapp.exchange.report import Report
 from studyapp.models import Participant, Study, Trial
 
 Row = dict[str, Any]
+STAND_IN = {"stand_in": True}  # The columns of a participant who was made up for a trial that named nobody.
 
 
 def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str, Trial]:
@@ -18,15 +22,14 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
     study = report.study
     trials = {trial.code: trial for trial in study.trials.select_related("participant").defer("participant__draft")}
     rows = _trial_rows(report, trials)
-    new = [code for code in rows if code not in trials]
+    new = rows.keys() - trials.keys()
     if new and study.kind != Study.Kind.IMPORTED:
-        raise InputError(
-            f"{study.slug} records its own trials, and has none named {list_names(new, 5)}. Import into a new study."
-        )
+        names = list_names(sorted(new), 5)
+        raise InputError(f"{study.slug} records its own trials, and has none named {names}. Import into a new study.")
     _check_simulated(report, archive, rows, bool(new), covers_all=trials.keys() <= rows.keys())
 
     owners = {code: row.pop("participant_id", participant if code in new else None) for code, row in rows.items()}
-    alone = [code for code in new if owners[code] is None]
+    alone = {code for code, owner in owners.items() if owner is None and code in new}
     report.note(alone, "Trials that name no participant, each taken as a person of its own until a trials table does")
     owners |= {code: code for code in alone}
     sessions = {row["participant_id"]: row for row in archive.tables.get("participants", [])}
@@ -34,27 +37,35 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
         session = {column.name: row.pop(column.name) for column in records.SESSION if column.name in row}
         if owner := owners[code]:
             sessions[owner] = _stricter(session, sessions.get(owner, {}))
-    people = _people(report, sessions)
+    people = _people(report, sessions, alone)
 
-    changed, stand_ins = [], []
-    for code in rows.keys() - set(new):
-        trial, owner = trials[code], owners[code]
-        added = _new_columns(trial, rows[code])
-        report.added["further trial values"] += len(added)
-        if moved := owner not in (None, trial.participant.code):
-            if study.kind != Study.Kind.IMPORTED or trial.participant.code != code:
-                raise InputError(f"Trial {code} belongs to {trial.participant.code}, but the file gives it to {owner}.")
-            stand_ins.append(trial.participant_id)
-            trial.participant = people[owner]
-        if added or moved:
-            trial.columns |= added
-            changed.append(trial)
-    Trial.objects.bulk_update(changed, ["columns", "participant"], 500)
-    Participant.objects.filter(pk__in=stand_ins, trials=None, answers=None).delete()
-
-    created = [Trial(study=study, participant=people[owners[code]], code=code, columns=rows[code]) for code in new]
+    known = [code for code in rows if code in trials]
+    _extend(report, [(trials[code], rows[code], people.get(owners[code])) for code in known])
+    created = [
+        Trial(study=study, participant=people[owners[code]], code=code, columns=rows[code]) for code in sorted(new)
+    ]
     report.added["trials"] += len(Trial.objects.bulk_create(created, 2000))
     return trials | {trial.code: trial for trial in created}
+
+
+def _extend(report: Report, known: list[tuple[Trial, Row, Participant | None]]) -> None:
+    """Give stored trials their new columns, and their real participant in place of a stand-in."""
+    changed, stand_ins = [], []
+    for trial, row, owner in known:
+        added, stored = _new_columns(trial, row), trial.participant
+        if owner and owner != stored:
+            if stored.columns != STAND_IN or stored.exclusion_reason:
+                raise InputError(f"Trial {trial.code} belongs to {stored.code}, but the file gives it to {owner.code}.")
+            stand_ins.append(stored.pk)
+        elif not added:
+            continue
+        report.added["further trial values"] += len(added)
+        # Merged by the database, so that an answer which a participant gives meanwhile is not overwritten.
+        columns = CombinedExpression(F("columns"), "||", Value(added, JSONField()), JSONField())
+        changed.append(Trial(pk=trial.pk, participant=owner or stored, columns=columns))
+        trial.participant = owner or stored
+    Trial.objects.bulk_update(changed, ["columns", "participant"], 500)
+    Participant.objects.filter(pk__in=stand_ins, trials=None).delete()
 
 
 def _trial_rows(report: Report, stored: dict[str, Trial]) -> dict[str, Row]:
@@ -106,7 +117,7 @@ def _stricter(session: Row, other: Row) -> Row:
     return session | {name: value for name, value in other.items() if value not in (None, "", "completed")}
 
 
-def _people(report: Report, sessions: dict[str, Row]) -> dict[str, Participant]:
+def _people(report: Report, sessions: dict[str, Row], stand_ins: set[str]) -> dict[str, Participant]:
     study = report.study
     people = {person.code: person for person in study.participants.defer("draft")}
     created, differing = [], []
@@ -119,7 +130,9 @@ def _people(report: Report, sessions: dict[str, Row]) -> dict[str, Participant]:
             if not (isinstance(version, int | float) and 1 <= version < 10**6):
                 raise InputError(f"Participant {code}: study_version {version!r:.40} is not a version's number.")
             fields["columns"] = {records.VERSION.name: int(version)}
-        person = Participant(study=study, **fields)
+        person = Participant(study=study, **fields | ({"columns": STAND_IN} if code in stand_ins else {}))
+        if not (isinstance(person.flags, dict) and isinstance(person.ranking, list)):
+            raise InputError(f"Participant {code}: flags must be a JSON object, and ranking a JSON list.")
         if person.status not in Participant.Status.values:
             raise InputError(f"Participant {code}: session_status is {person.status!r}. {records.STATUS.meaning}")
         if code not in people:

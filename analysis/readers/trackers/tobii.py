@@ -36,12 +36,13 @@ def read(table: Table, path: Path, settings: Settings) -> Contents:
     times = table.numbers(TIME, required=True)
     times = times * _ms_per_unit(table, times, settings, notes)
     facts = {key(name): value.strip() for name, _, value in (line.partition(":") for line in table.preamble)}
-    people = _text(table, "Participant name", facts.get("subject", facts.get("participant", "")))
+    subject = facts.get("subject", facts.get("participant", ""))
+    people = _text(table, "Participant name", subject)
     titles = _text(table, "Recording name", facts.get("recording", ""))
     names = (people + "-" + titles).str.strip("-").replace("", named_after_file(file_stem(table.name), settings))
     recordings = []
     for name, rows, t_ms in split_recordings(table, times, names):
-        recording = Recording(name, rows.first("Participant name") or people.iloc[0], screen=_screen(rows, facts))
+        recording = Recording(name, rows.first("Participant name") or subject, screen=_screen(rows, facts))
         recording.starts = _starts(rows, t_ms, facts)
         recording.cursor = _cursor(rows, t_ms)
         sampled, x, y = _gaze(rows)

@@ -179,3 +179,13 @@ def test_a_trial_may_be_in_two_files_only_if_they_agree(tmp_path):
     assert len(read_dataset([("cursor", first), ("cursor", copy)], Settings()).cursor) == 4
     with pytest.raises(InputError, match=r"a.csv and c.csv hold different cursor rows for trial NA"):
         read_dataset([("cursor", first), ("cursor", other)], Settings())
+
+
+def test_two_trials_tables_may_add_to_each_other_but_not_contradict(tmp_path):
+    def read(text):
+        files = [write(tmp_path, "a.csv", samples.TRIALS), write(tmp_path, "b.csv", text)]
+        return read_dataset([("trials", file) for file in files], Settings()).trials
+
+    assert rows(read("trial_id,participant_id,score\nNA,p1,2\n")) == [["007", "p1", "yes", 1.5], ["NA", "p1", "no", 2]]
+    with pytest.raises(InputError, match="trial 007 different values of score"):
+        read("trial_id,participant_id,score\n007,p1,2\n")

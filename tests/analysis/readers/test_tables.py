@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -80,6 +81,15 @@ def test_a_fault_is_named_with_its_file_and_line(fault, tmp_path):
     content, message = REFUSED[fault]
     with pytest.raises(InputError, match=message):
         read_cursor(write(tmp_path, "cursor.csv", content))
+
+
+def test_empty_lines_under_a_wide_header_take_no_memory(tmp_path):
+    text = HEADER.strip() + "".join(f",c{number}" for number in range(4000)) + "\n" * 100_000
+    pool = pa.default_memory_pool()
+    before = pool.total_bytes_allocated()
+
+    assert read_cursor(write(tmp_path, "cursor.csv", text)).empty
+    assert pool.total_bytes_allocated() - before < 2**26
 
 
 def test_each_trial_column_gets_the_kind_of_its_values(tmp_path):

@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from analysis.errors import InputError
 from studyapp.capture.selectors import areas_table, cursor_table, layouts
+from studyapp.capture.services import begin_page_load
 from studyapp.capture.wire import Layout
 from studyapp.exchange import exporting, records
 from studyapp.exchange.exporting import write_export, zip_export
@@ -16,7 +17,9 @@ from studyapp.exchange.simulation import simulate
 from studyapp.models import Answer, GazeTarget, StepTiming
 from studyapp.trials.fixations import fixations_table, store_fixations
 from studyapp.trials.tables import analysable_trials, collected_trials, trials_table
+from tests.support.capture import layout, recording, send
 from tests.support.exchange import rows, write
+from tests.support.studies import open_study
 
 pytestmark = pytest.mark.django_db
 
@@ -78,6 +81,22 @@ def test_an_export_imports_again_without_loss_and_exports_the_same(study, tmp_pa
     with zipfile.ZipFile(archive) as first:
         for path in write_export(study=copy, folder=tmp_path / "again")[2:]:
             assert path.read_bytes() == first.read(path.name), path.name
+
+
+def test_a_recording_with_a_reload_and_a_resize_imports_again_without_loss(client, tmp_path):
+    study = open_study(short=True)
+    trial = study.trials.create(participant=study.participants.create(code="p", version=study.versions.get()), code="t")
+    for width in (800, 900):
+        moves = [("mousemove", 10.1, 5.3, 7), ("click", 20.7, -3, 900.9), ("hidden", 30, 0, 0)]
+        (batch,) = recording(begin_page_load(trial), moves)
+        send(client, batch | {"layouts": [layout(viewport=[width, 600], areas=[["=body", 1.5, 2, 3, 4]])]})
+    write_export(study=study, folder=tmp_path)
+
+    copy = import_files(slug="copy", export=tmp_path).study
+
+    assert len(layouts(copy.trials.get())) == 2
+    assert everything(copy) == everything(study)
+    assert import_files(slug=study.slug, export=tmp_path).summary == "nothing new"
 
 
 def test_the_trials_table_alone_keeps_excluded_and_unfinished_people_out(study, tmp_path):

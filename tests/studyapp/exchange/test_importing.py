@@ -82,6 +82,20 @@ def test_a_trials_table_that_comes_later_adds_columns_and_participants(load):
     assert [person.code for person in study.participants.all()] == ["p1"]
 
 
+def test_only_a_stand_in_gives_up_its_trial(load):
+    load(trials="trial_id,participant_id\n007,007\n")
+
+    with pytest.raises(InputError, match="Trial 007 belongs to 007"):
+        load(trials=TRIALS)
+
+
+def test_recruitment_ids_are_not_imported(load):
+    report = load(trials="trial_id,participant_id,PROLIFIC_PID,age\na,p,5f3c,30\n")
+
+    assert Trial.objects.get().columns == {"age": 30}
+    assert "Skipped PROLIFIC_PID" in report.notes[0]
+
+
 def test_what_does_not_match_the_trials_table_is_reported(load):
     report = load(cursor=CURSOR, trials=TRIALS.replace("007", "7"), areas=AREAS)
 
