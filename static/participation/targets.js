@@ -3,7 +3,7 @@
 import { geometry } from "../capture/tracker.js";
 import { form } from "./answers.js";
 
-// The eyes need time to land on a dot, and the second half of a double click must not count for the next one.
+// The eyes need time to land on a dot, which a held key would not give them.
 const SETTLE_MS = 400;
 const positions = JSON.parse(document.querySelector("#positions").textContent);
 let targets, shownAt;

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html_join
+from django.utils.timezone import localtime
 
 from studyapp.models import Participant, Study
 from studyapp.models.drafts import Flag
@@ -49,13 +50,15 @@ class QualityFilter(admin.SimpleListFilter):
 
 @admin.register(Participant)
 class SessionAdmin(admin.ModelAdmin):
-    list_display = ["code", "study", "status", "current_step", "started_at", "minutes", "raised_flags", "excluded"]
+    list_display = ["code", "study", "status", "current_step", "began", "minutes", "raised_flags", "excluded"]
     list_filter = [("study", StudyFilter), "status", QualityFilter]
     list_select_related = ["study"]
     search_fields = ["code"]
     search_help_text = "By participant or, in studies that you run, by recruitment id."
     ordering = ["-started_at"]
     actions = None
+    show_full_result_count = False
+    change_list_template = "participation/staff/sessions.html"
     show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Participant]:
@@ -76,6 +79,10 @@ class SessionAdmin(admin.ModelAdmin):
     @admin.display(description="step")
     def current_step(self, session: Participant) -> str:
         return step_label(session.step)
+
+    @admin.display(ordering="started_at")
+    def began(self, session: Participant) -> str:
+        return f"{localtime(session.started_at):%Y-%m-%d %H:%M}"
 
     @admin.display(description="flags")
     def raised_flags(self, session: Participant) -> str:
@@ -98,11 +105,14 @@ class SessionAdmin(admin.ModelAdmin):
     has_change_permission = has_delete_permission = has_add_permission
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        studies = studies_for(request.user).exclude(kind=Study.Kind.IMPORTED)
-        named = [study for study in studies if request.GET.get(STUDY) in (None, str(study.pk))]
-        for study in named:
+        chosen = request.GET.get(STUDY)
+        studies = [study for study in studies_for(request.user) if chosen in (None, str(study.pk))]
+        for study in studies:
             quality.catch_up(study)
-        return super().changelist_view(request, {"title": "Sessions"})
+        return super().changelist_view(request, {"title": "Sessions", "study": chosen and studies and studies[0]})
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return [column for column in self.list_display if column != "study" or STUDY not in request.GET]
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> HttpResponse:
         if (session := self.get_object(request, object_id)) is None:

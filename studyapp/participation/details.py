@@ -8,7 +8,7 @@ from studyapp.capture.selectors import CaptureSummary, capture_summaries
 from studyapp.models import Answer, Participant, Trial
 from studyapp.models.drafts import Flag, ItemType
 from studyapp.participation.steps import Route, step_label
-from studyapp.studies.definition import Definition
+from studyapp.studies.definition import Article, Definition
 from studyapp.studies.questionnaires import Placement
 
 
@@ -30,7 +30,8 @@ class AnswerRow:
 def session_details(participant: Participant) -> dict[str, Any]:
     """Return all that the session page shows. An imported participant has no definition, so bare names serve."""
     definition = Route(participant).definition if participant.version_id else None
-    titles = {each.key: getattr(each, "title", None) or each.query for each in definition.stimuli} if definition else {}
+    stimuli = definition.stimuli if definition else ()
+    titles = {each.key: each.title if isinstance(each, Article) else each.query for each in stimuli}
     trials = list(participant.trials.order_by("code"))
     captured = capture_summaries(trials)
     return {

@@ -13,13 +13,13 @@ from studyapp.participation.steps import Kind, Route, Step
 from studyapp.studies.definition import Article, Definition, SearchTask
 
 
-def with_study(sessions: QuerySet[Participant]) -> QuerySet[Participant]:
-    return sessions.select_related("study", "version").defer("version__definition")
+def sessions() -> QuerySet[Participant]:
+    return Participant.objects.select_related("study", "version").defer("version__definition")
 
 
 def locked(participant: Participant) -> Participant:
     """Return the session as it is now. Its other requests wait until the transaction ends, so none is done twice."""
-    return with_study(Participant.objects.select_for_update(of=["self"], no_key=True)).get(pk=participant.pk)
+    return sessions().select_for_update(of=["self"], no_key=True).get(pk=participant.pk)
 
 
 def titles_to_rank(participant: Participant, definition: Definition) -> list[Article]:

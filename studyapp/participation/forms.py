@@ -28,8 +28,10 @@ class PlainForm(forms.Form):
 class QuestionnaireForm(PlainForm):
     """Its cleaned data are the values to store, without the questions that were skipped."""
 
+    prefix = "q"
+
     def __init__(self, *args: Any, questionnaire: Questionnaire, **kwargs: Any) -> None:
-        super().__init__(*args, prefix="q", **kwargs)
+        super().__init__(*args, **kwargs)
         self.questionnaire = questionnaire
         for item in questionnaire.items:
             self.fields[item.key] = _field(item, questionnaire.options(item))

@@ -5,10 +5,13 @@ A step is named by its key: entry.about_you, ranking, instructions, task1.pre_pa
 
 import json
 import re
+from datetime import timedelta
 from itertools import cycle
+from uuid import uuid4
 
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from studyapp.models import Participant
 from studyapp.participation import forms
@@ -42,10 +45,10 @@ def valid_answers(questionnaire):
 
 
 class Visitor:
-    """One person with a browser of their own, which runs no script and so records no cursor."""
+    """One person with an address and a browser of their own. It runs no script, and so records no cursor."""
 
     def __init__(self, study, query="", client=None):
-        self.study, self.link, self.client = study, entry_url(study, query), client or Client()
+        self.study, self.link, self.client = study, entry_url(study, query), client or Client(REMOTE_ADDR=uuid4().hex)
 
     def consent_form(self):
         page = self.client.get(self.link)
@@ -150,3 +153,27 @@ def take_in_browser(page, site, study, on_task=lambda page: page.mouse.move(300,
         answer_in_browser(page)
     page.locator("#way-out").wait_for()
     return Participant.objects.get(code=page.url.split("/")[-2])
+
+
+def fall_silent(*visitors):
+    """Make it longer than the idle limit since the site last heard from them."""
+    for visitor in visitors:
+        silence = timedelta(minutes=visitor.study.idle_minutes + 1)
+        Participant.objects.filter(pk=visitor.pk).update(last_seen_at=timezone.now() - silence)
+
+
+def plan(**rules):
+    """A reading study's plan that excludes nobody, but for `rules`."""
+    return {"primary_outcome": "interest", "min_task_seconds": 0} | rules
+
+
+def questionnaire(*items, places=("entry",), **fields):
+    """A questionnaire named extra, whose items' texts default to their keys."""
+    listed = [{"text": item["key"]} | item for item in items]
+    return {"key": "extra", "title": "Extra", "places": places, "anchors": list("ABCDE"), "items": listed} | fields
+
+
+def sign_in_browser(page, site, user):
+    client = Client()
+    client.force_login(user)
+    page.context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.url}])

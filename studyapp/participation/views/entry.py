@@ -20,6 +20,7 @@ from studyapp.studies.text import render_prose
 Outcome = Study.Outcome
 # Anyone may see these. The completion code is only ever on a session's own last page.
 PUBLIC_OUTCOMES = (Outcome.NO_CONSENT, Outcome.WRONG_DEVICE, Outcome.QUOTA_FULL, Outcome.WITHDRAWN)
+PLATFORM_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,99}")
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -31,16 +32,8 @@ def enter(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResp
         return redirect("participation:outcome", study.slug, Outcome.NO_CONSENT)
     arrival = _arrival(request, study)
     here = pages.session_here(request, study)
-    if here and arrival and here.recruitment_id and here.recruitment_id == arrival.recruitment_id:
-        return redirect(pages.session_url(here))
-    by_code = study.recruitment == Study.Recruitment.LAB_CODES
-    if here and not by_code and not (arrival and arrival.recruitment_id):
-        if request.method == "POST" and not here.finished_at:  # The consent form of a second tab.
-            return redirect(pages.session_url(here))
-        shared = pages.is_shared_computer(study)
-        if not (shared and here.finished_at):
-            url = "" if shared else pages.session_url(here)
-            return public_page(request, "whose_turn", study, version, finished=here.finished_at, session_url=url)
+    if here and (reply := _if_same_person(request, here, version, arrival)):
+        return reply
     if arrival is None:
         return public_page(request, "broken_link", study, version, status=400)
     try:
@@ -49,21 +42,36 @@ def enter(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResp
         if refusal.reason == Outcome.QUOTA_FULL:
             return redirect("participation:outcome", study.slug, Outcome.QUOTA_FULL)
         return public_page(request, refusal.reason, study, version)
-    if here and pages.COOKIE not in response.cookies and (here.finished_at or not by_code):
-        pages.forget_session(response, study)  # Someone else has sat down.
+    if here and here.finished_at and pages.COOKIE not in response.cookies:
+        pages.forget_session(response, study)  # So that Back does not show the last person's codes.
     return response
+
+
+def _if_same_person(
+    request: HttpRequest, here: Participant, version: StudyVersion, arrival: Arrival | None
+) -> HttpResponse | None:
+    """Answer a browser that holds a session, unless whoever is at it is to be treated as new."""
+    study, own_url = here.study, pages.session_url(here)
+    if arrival and arrival.recruitment_id:
+        return redirect(own_url) if arrival.recruitment_id == here.recruitment_id else None
+    shared = pages.is_shared_computer(study)
+    if study.recruitment == Study.Recruitment.LAB_CODES or (shared and here.finished_at):
+        return None
+    if request.method == "POST" and not here.finished_at:  # The consent form of a second tab.
+        return redirect(own_url)
+    # At a shared computer, saying so is not enough: going on takes the personal code.
+    context = {"finished": here.finished_at, "session_url": "" if shared else own_url}
+    return public_page(request, "whose_turn", study, version, **context)
 
 
 def _arrival(request: HttpRequest, study: Study) -> Arrival | None:
     """Read a platform's ids from the link, or return None if the person's is missing or still a placeholder."""
     if study.recruitment not in ID_PARAMETERS:
         return Arrival()
-    given = {name.lower(): value.strip() for name, value in request.GET.items()}
-    person, session = (
-        value if re.fullmatch(r"[A-Za-z0-9][\w.@-]{0,99}", value := given.get(name.lower(), ""), re.ASCII) else ""
-        for name in (ID_PARAMETERS[study.recruitment], "SESSION_ID")
-    )
-    return Arrival(person, session) if person else None
+    given = {name.lower(): request.GET.getlist(name)[-1].strip() for name in request.GET}
+    ids = {name: value for name, value in given.items() if PLATFORM_ID.fullmatch(value)}
+    person = ids.get(ID_PARAMETERS[study.recruitment].lower())
+    return Arrival(person, ids.get("session_id", "")) if person else None
 
 
 def _welcome(request: HttpRequest, study: Study, version: StudyVersion, arrival: Arrival) -> HttpResponse:

@@ -1,6 +1,5 @@
 """What all of a participant's pages share: their language, their headers, and the cookie that says whose turn it is."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -16,15 +15,16 @@ from studyapp.models import Participant, Study, StudyVersion
 from studyapp.participation import throttle
 from studyapp.studies.definition import Definition, definition_of
 from studyapp.studies.services import current_version
+from studyapp.studies.views.base import View
 
 COOKIE = "readtrace_session"
 COOKIE_SECONDS = 30 * 24 * 3600
-View = Callable[..., HttpResponse]
 
 
 def frameable(view: View) -> View:
     """Let our own pages, and no others, show the view in a frame: lab mode and replay do."""
-    return xframe_options_sameorigin(csp_replace({"frame-ancestors": ["'self'"]})(never_cache(view)))
+    allow: Any = csp_replace({"frame-ancestors": ["'self'"]})
+    return xframe_options_sameorigin(allow(never_cache(view)))
 
 
 def published_page(view: View) -> View:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import translation
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -17,19 +17,20 @@ from studyapp.participation import flow, forms, places, quality, recording
 from studyapp.participation.steps import Kind, Route, Step
 from studyapp.participation.views import pages
 from studyapp.studies.access import studies_for
-from studyapp.studies.recruitment import WayOut, way_out
+from studyapp.studies.recruitment import way_out
 from studyapp.studies.text import render_prose
+from studyapp.studies.views.base import View
 
 Status = Participant.Status
 
 
-def session_page(view: Callable[[HttpRequest, Participant, Route], HttpResponse]) -> pages.View:
+def session_page(view: Callable[[HttpRequest, Participant, Route], HttpResponse]) -> View:
     """Call the view only for the browser that holds the session or, for a preview, for the study's staff."""
 
     @pages.frameable
     @wraps(view)
     def wrapped(request: HttpRequest, slug: str, code: str) -> HttpResponse:
-        participant = flow.with_study(Participant.objects).filter(study__slug=slug, code=code).first()
+        participant = flow.sessions().filter(study__slug=slug, code=code).first()
         if participant is None or not _holds(request, participant):
             return _not_here(request, slug)
         route = Route(participant)
@@ -118,9 +119,7 @@ def _ending(request: HttpRequest, participant: Participant, route: Route) -> Htt
         route.definition,
         participant=participant,
         debrief=render_prose(route.definition.debrief),
-        way_out=WayOut("", "")
-        if participant.is_preview
-        else way_out(study, participant.status, participant.recruitment_id),
+        way_out=None if participant.is_preview else way_out(study, participant.status, participant.recruitment_id),
         shared_computer=pages.is_shared_computer(study) and not participant.is_preview,
     )
 
@@ -150,9 +149,7 @@ def stimulus(request: HttpRequest, pk: int) -> HttpResponse:
     """A task page as its participant got it, with no script, for replay and heat maps to draw on."""
     recorded = Trial.objects.filter(study__in=studies_for(request.user), participant__version__isnull=False)
     trial = get_object_or_404(recorded, pk=pk)
-    if "stimulus_id" not in trial.columns:
-        raise Http404
-    participant = flow.with_study(Participant.objects).get(pk=trial.participant_id)
+    participant = flow.sessions().get(pk=trial.participant_id)
     route = Route(participant)
     with translation.override(route.definition.language):
         return _step_page(request, participant, route, route.task(trial.columns["order"]), trial, replay=True)

@@ -1,0 +1,132 @@
+"""axe on every kind of page that a participant or rater sees."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+
+from studyapp.models import Draft
+from studyapp.studies import services
+from tests.support.participation import fall_silent, open_in_browser, participant_at, plan, press, questionnaire
+from tests.support.studies import open_study
+
+EVERY_KIND = questionnaire(
+    {"key": "mood"},
+    {"key": "hand", "type": "single", "choices": ["Left", "Right"]},
+    {"key": "drinks", "type": "multiple", "choices": ["Tea", "Rum"]},
+    {"key": "age", "type": "number"},
+    {"key": "note", "type": "text", "required": False},
+    {"key": "check", "expected": "D"},
+)
+
+
+@pytest.fixture
+def audit(page):
+    """Check the page, which is known by some of its text, at phone width for its layout and with axe."""
+    axe = Axe()
+
+    def check(text):
+        page.get_by_text(text).first.wait_for()
+        found = axe.run(page, options={"resultTypes": ["violations"], "iframes": False}).response["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    return check
+
+
+def preset(name, **settings):
+    study = services.create_from_preset(name, name, contact="Ada Quill", **settings)
+    services.publish(study)
+    services.set_status(study=study, status="open")
+    return study
+
+
+def test_the_audit_notices_a_violation(page, audit):
+    page.set_content("<p>A picture</p><img>")
+
+    with pytest.raises(AssertionError, match="document-title"):
+        audit("A picture")
+
+
+def test_the_steps_of_a_reading_study(page, site, audit):
+    visitor = participant_at(preset("reading", completed_code="PAID", completion_url="https://lab.example"))
+
+    for step, text in {
+        "ranking": "Most interesting",
+        "instructions": "What happens next",
+        "task1:article": "language model",
+        "task1.interest": "Strongly agree",
+        "": "PAID",
+    }.items():
+        open_in_browser(page, site, visitor.go_to(step))
+        audit(text)
+
+
+def test_the_steps_of_a_search_study_in_the_lab(page, site, audit):
+    visitor = participant_at(preset("search", lab_mode=True), "task1:calibration")
+
+    open_in_browser(page, site, visitor)
+    audit("full screen")
+    page.goto(site.url + visitor.url)
+    audit("Please wait")
+    page.get_by_role("button", name="Show the dots").click()
+    audit("Please wait")
+    for step, text in {"task1:brief": "Task 1 of", "task1:search": ".example"}.items():
+        page.goto(site.url + visitor.go_to(step).url)
+        audit(text)
+
+
+def test_questions_errors_and_the_ways_a_session_stops(page, site, context, audit):
+    study = open_study(questionnaires=[EVERY_KIND, "interest"], plan=plan(stop_after_failed_checks=1), quota=1)
+    slow = participant_at(study)
+    open_in_browser(page, site, slow)
+
+    page.get_by_role("button", name="Continue").click()
+    audit("5 questions need another look")
+    context.new_page().goto(page.url)
+    audit("open somewhere else")
+    page.goto(site.url + slow.link)
+    audit("Someone has begun")
+    fall_silent(slow)
+    careless = participant_at(study)
+    page.goto(site.url + slow.url)
+    audit("To have your data erased")
+    careless.submit(check=1)
+    open_in_browser(page, site, careless)
+    audit("To have your data erased")
+
+
+def test_the_pages_outside_a_session(page, site, audit):
+    lab = open_study("lab", short=True, recruitment="lab_codes")
+    open_study("web", short=True, recruitment="prolific", completed_code="A", quota_full_code="B")
+    participant_at(open_study("old", short=True, recruitment="prolific", completed_code="A"), None, "?PROLIFIC_PID=a")
+
+    page.goto(f"{site.url}/s/lab/")
+    press(page, page.get_by_role("button", name="I agree"))
+    audit("Please enter your code")
+    services.set_status(study=lab, status="paused")
+    for path, text in {
+        "lab/": "not taking new",
+        "web/": "incomplete",
+        "old/?PROLIFIC_PID=a": "already begun",
+        "web/session/nobody/": "not open in this browser",
+        "web/resume/": "left off",
+        "web/withdraw/": "cannot be undone",
+        "web/end/no_consent/": "chosen not to",
+        "web/end/wrong_device/": "need a mouse",
+        "web/end/quota_full/": "Return to Prolific",
+        "web/end/withdrawn/": "have withdrawn",
+    }.items():
+        page.goto(f"{site.url}/s/{path}")
+        audit(text)
+
+
+def test_the_raters_pages(page, site, audit):
+    study = open_study(short=True)
+    Draft.objects.update(rating_open=True)
+
+    page.goto(site.url + reverse("studies:rate", args=[study.draft.rating_token]))
+    audit("Help us choose")
+    press(page, page.get_by_role("button", name="Start"))
+    audit("How interesting")

@@ -1,0 +1,172 @@
+"""The monitor, the sessions in the admin, payments and lab codes."""
+
+import csv
+import io
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from studyapp.models import Answer, PageLoad, Participant, Study, Trial
+from studyapp.participation import quality
+from studyapp.participation.admin import sessions_url
+from studyapp.trials.tables import analysable_trials
+from tests.support.participation import fall_silent, participant_at, plan
+from tests.support.studies import open_study, staff_member
+
+pytestmark = pytest.mark.django_db
+
+
+def url(name, study):
+    return reverse(f"participation:{name}", args=[study.slug])
+
+
+def session_url(participant):
+    return reverse("admin:studyapp_participant_change", args=[participant.pk])
+
+
+def signed_in(name, study=None, role="experimenter"):
+    client = Client()
+    client.force_login(staff_member(name, study, role))
+    return client
+
+
+@pytest.fixture
+def study():
+    return open_study(short=True, recruitment="prolific", completed_code="PAID", expired_code="LATE", plan=plan())
+
+
+@pytest.fixture
+def finished(study):
+    return participant_at(study, "", "?PROLIFIC_PID=secretid").participant
+
+
+def test_the_monitor_counts_steps_cells_drop_outs_and_batches(study, finished):
+    leaver = participant_at(study, "task1:article", "?PROLIFIC_PID=b")
+    reader = participant_at(study, "task1.interest", "?PROLIFIC_PID=c")
+    fall_silent(leaver)
+    PageLoad.objects.create(trial=finished.trials.first(), batch_count=7, expected_batches=9, sample_count=300)
+
+    shown = signed_in("ann", study, "analyst").get(url("monitor", study)).context
+
+    assert [shown["totals"][name] for name in ("started", "usable", "active", "expired")] == [3, 1, 1, 1]
+    assert shown["at_work"] == [(reader.participant, "Task 1: interest")]
+    assert [(row.reached, row.here, row.dropped) for row in shown["steps"]] == [
+        *[(3, 0, 0), (3, 0, 0), (3, 0, 1), (2, 1, 0), (1, 0, 0), (1, 0, 0)]
+    ]
+    cells = [(row.usable, row.active, row.released) for row in shown["cells"]]
+    assert cells == [(1, 0, 0), (0, 0, 1), (0, 1, 0), *[(0, 0, 0)] * 9]
+    assert shown["capture"] == {"samples": 300, "batches": 7, "missing": 2}
+    assert dict(shown["flags"])["no_cursor"] == 2
+
+
+def test_lists_take_no_more_queries_with_2000_participants_than_with_one(study, finished):
+    client = signed_in("eve", study)
+    pages = [url("monitor", study), url("payments", study), sessions_url(study), session_url(finished)]
+
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            assert [client.get(page).status_code for page in pages] == [200] * 4
+        return len(captured)
+
+    few = queries()
+    common = {"study": study, "version": finished.version, "cell": finished.cell}
+    people = Participant.objects.bulk_create(
+        Participant(code=f"p{n}", status="completed" if n % 10 else "active", **common) for n in range(2000)
+    )
+    Trial.objects.bulk_create(Trial(study=study, participant=person, code=person.code) for person in people)
+    quality.review(Participant.objects.filter(code__endswith="1"))
+
+    assert queries() <= few + 1  # A list of more than one page.
+
+
+def test_the_payment_table_lists_outcomes_and_runs_no_formula(study, finished):
+    fall_silent(participant_at(study, None, "?PROLIFIC_PID=007"))
+    quality.decide_exclusion(participant=finished, reason='=HYPERLINK("x"),\n東京')
+
+    text = signed_in("eve", study).get(url("payments", study) + "?format=csv").text
+
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert [(row["recruitment_id"], row["outcome"], row["return_code"]) for row in rows] == [
+        ("secretid", "completed", "PAID"),
+        ("007", "expired", "LATE"),
+    ]
+    assert rows[0]["excluded"] == '\'=HYPERLINK("x"),\n東京'
+
+
+def test_an_exclusion_needs_a_reason_and_can_be_undone(study, finished):
+    client, page = signed_in("eve", study), session_url(finished)
+
+    assert "This field is required" in client.post(page, {"exclude": "", "reason": " "}).text
+    assert "Took a call" in client.post(page, {"exclude": "", "reason": "Took a call"}, follow=True).text
+    assert not analysable_trials(study).exists()
+    assert finished.code in client.get(sessions_url(study) + "&quality=excluded").text
+    client.post(page, {"include": ""})
+
+    assert analysable_trials(study).count() == 2
+    assert finished.code not in client.get(sessions_url(study) + "&quality=excluded").text
+
+
+def test_an_experimenter_finds_a_session_by_recruitment_id_and_can_erase_it(study, finished):
+    client = signed_in("eve", study)
+
+    assert finished.code in client.get(sessions_url(study) + "&q=secretid").text
+    page = client.get(session_url(finished)).text
+    for text in (finished.personal_code, "2 · Disagree", "Task 2: interest", "no movement was recorded"):
+        assert text in page
+    client.post(session_url(finished), {"erase": ""})
+
+    assert not Participant.objects.exists()
+
+
+def test_an_analyst_can_neither_see_nor_guess_ids_and_codes_nor_change_a_session(study, finished):
+    client = signed_in("ann", study, "analyst")
+    stimulus = reverse("participation:stimulus", args=[finished.trials.first().pk])
+
+    for page in (sessions_url(study), session_url(finished), url("monitor", study), stimulus):
+        response = client.get(page)
+        assert response.status_code == 200
+        assert not any(text in response.text for text in ("secretid", finished.personal_code, finished.browser_key))
+    assert finished.code not in client.get(sessions_url(study) + "&q=secretid").text
+    for lookup in ("recruitment_id__startswith", "personal_code__gt", "study__completed_code"):
+        assert client.get(f"{sessions_url(study)}&{lookup}=s").status_code == 400
+    assert {client.get(url(name, study)).status_code for name in ("payments", "codes")} == {404}
+    assert client.post(session_url(finished), {"erase": ""}).status_code == 404
+
+
+def test_strangers_and_other_studies_staff_see_nothing(study, finished, client):
+    outsider = signed_in("oz")
+    pages = [url(name, study) for name in ("monitor", "payments", "codes", "preview")]
+    pages += [session_url(finished), reverse("participation:stimulus", args=[finished.trials.first().pk])]
+
+    assert {outsider.get(page).status_code for page in pages} == {404}
+    assert all("/login/" in client.get(page).url for page in [*pages, sessions_url(study)])
+    assert finished.code not in outsider.get(sessions_url(study)).text
+
+
+def test_an_imported_participant_has_a_page_and_no_stimulus(admin_client):
+    study = Study.objects.create(slug="logs", title="Logs", kind="imported")
+    person = Participant.objects.create(study=study, code="s/1", status="completed")
+    trial = Trial.objects.create(study=study, participant=person, code="t1", columns={"stress": 0.25})
+    Answer.objects.create(participant=person, questionnaire="mood", item="calm", value=["a", "b"])
+
+    page = admin_client.get(session_url(person)).text
+
+    assert all(text in page for text in ("0.25", "a; b", "Imported"))
+    assert "s/1" in admin_client.get(sessions_url(study)).text
+    assert admin_client.get(reverse("participation:stimulus", args=[trial.pk])).status_code == 404
+
+
+def test_lab_codes_are_made_up_to_a_limit_and_unused_ones_can_be_cancelled():
+    study = open_study(short=True, recruitment="lab_codes")
+    client, page = signed_in("eve", study), url("codes", study)
+
+    shown = client.post(page, {"make": "", "count": 3}, follow=True).context["unused"]
+    participant_at(study, code=shown[0])
+    assert "2,000 unused codes" in client.post(page, {"make": "", "count": 1999}).text
+    client.post(page, {"cancel": ""})
+
+    assert len(shown) == 3
+    assert study.lab_codes.get().code == shown[0]
