@@ -79,7 +79,7 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
         heats.agreement,
         heats.clique,
         {"types": heats.types.astype(np.float64), "robust_rank": heats.places},
-        {"structure": structure, "verdict": _verdict(len(order), structure, sweep)},
+        {"structure": structure, "verdict": _verdict(len(order), structure, sweep.settings.max_k)},
     )
     return choice, _candidate_table(sweep, candidates, chosen)
 
@@ -156,19 +156,16 @@ def _kmeans_labelings(points: Floats, half: Mask, max_k: int, seed: int) -> Iter
         yield nearest(points, centres(own, np.asarray(labels, np.intp)[space.inverse]))
 
 
-def _verdict(k: int, structure: bool, sweep: Sweep) -> str:
+def _verdict(k: int, structure: bool, max_k: int) -> str:
     if k == 1:
-        return (
-            f"No structure: no division of these {len(sweep.points):,} gestures gives distinct types that half of the "
-            "data reproduces, so all of them count as one type."
-        )
-    found = f"{k} gesture types were found, and half of the data reproduces them."
+        return "No structure was found: no division gives distinct, repeatable types, so all gestures count as one."
+    found = f"{k} gesture types were found, and they appear again in random halves of the data."
     if not structure:
         found = (
-            f"No structure was shown: half of the data reproduces these {k} types, but no gap lies between them, so "
-            "read them as regions of one continuum."
+            f"No structure was shown: {k} types appear again in random halves of the data, but no gap lies between "
+            "them, so read them as regions of one continuum."
         )
-    return found + (" That is the most allowed: raise max_k to look for more." if k >= sweep.settings.max_k else "")
+    return found + (" That is the most allowed: raise max_k to look for more." if k >= max_k else "")
 
 
 def _candidate_table(sweep: Sweep, candidates: list[Candidate], chosen: Candidate | None) -> pd.DataFrame:

@@ -41,8 +41,7 @@ def fill_tile(tile: Floats, condensed: Floats, first: int, symmetric: bool) -> N
             tile[np.uint64(i), j - first] = condensed[np.uint64(row + i)]
 
 
-@intrinsic
-def fold_rows(typing: Any, tile: Any, rows: Any, weights: Any, sums: Any, tops: Any) -> Any:
+def _fold_rows(typing: Any, tile: Any, rows: Any, weights: Any, sums: Any, tops: Any) -> Any:
     """In compiled code: for the given rows of the tile, write each column's weighted sum and its maximum (or 0).
 
     Written as a plain loop, the running values pass through memory and it takes longer. As vectors, which LLVM
@@ -75,3 +74,6 @@ def fold_rows(typing: Any, tile: Any, rows: Any, weights: Any, sums: Any, tops: 
         return context.get_dummy_value()
 
     return types.void(tile, rows, weights, sums, tops), build
+
+
+fold_rows: Any = intrinsic(_fold_rows)
