@@ -27,14 +27,14 @@ def no_progress(items: Sequence[Any], stage: str) -> Iterable[Any]:
 class Dataset(Contents):
     """The tables of all the files. `trials` has a row for each trial that a file describes."""
 
-    formats: list[tuple[str, str]] = field(default_factory=list)  # Each file's name, and what it was read as.
+    formats: list[str] = field(default_factory=list)  # Sentences that say what each file was read as.
     listed: set[str] | None = None  # The trials of the trials table, if there was one.
 
 
 def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progress: Progress = no_progress) -> Dataset:
     """Read each file as its kind. A trial may be in two files only if they agree about it."""
     read = [(kind, path.name, read_file(path, kind, settings)) for kind, path in progress(files, "Reading")]
-    dataset = Dataset(formats=[(name, contents.format) for _, name, contents in read])
+    dataset = Dataset(formats=_by_file((name, f"read as {contents.format}.") for _, name, contents in read))
     if tables := [contents.trials for kind, _, contents in read if kind == "trials"]:
         dataset.listed = {trial for table in tables for trial in table["trial_id"]}
         _refuse_contradictions(stack(tables, "trials"))
@@ -45,7 +45,7 @@ def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progres
     recordings = [recording for _, contents in parts for recording in contents.recordings]
     dataset.recordings = merge_recordings(_on_the_cursors_clock(recordings, _described(described)))
     tracked = as_tables(dataset.recordings, settings)
-    dataset.notes = list(dict.fromkeys(note for *_, contents in read for note in contents.notes)) + tracked.notes
+    dataset.notes = _by_file((name, note) for _, name, contents in read for note in contents.notes) + tracked.notes
     dataset.trials = _described([*described, tracked.trials])
     if private := [name for name in dataset.trials if fits(name, RECRUITMENT_IDS)]:
         dataset.trials = dataset.trials.drop(columns=private)
@@ -68,6 +68,14 @@ def differing_trials(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
         hashes = pd.util.hash_pandas_object(plain, index=False)
         sums.append(hashes.groupby(table["trial_id"].array).sum().to_dict())
     return sorted(trial for trial in sums[0].keys() | sums[1].keys() if sums[0].get(trial) != sums[1].get(trial))
+
+
+def _by_file(remarks: Iterable[tuple[str, str]]) -> list[str]:
+    """Return each remark once, after the names of the files that it is about."""
+    files: dict[str, list[str]] = {}
+    for name, remark in dict.fromkeys(remarks):
+        files.setdefault(remark, []).append(name)
+    return [f"{list_names(names, 3)}: {remark}" for remark, names in files.items()]
 
 
 def _together(parts: list[tuple[str, Contents]], table: str) -> pd.DataFrame:

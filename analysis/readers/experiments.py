@@ -91,7 +91,7 @@ def _rows_with_trace(table: Table, column: str) -> tuple[Table, list[str]]:
     traced = ~table.text(column).str.strip("[] ").isin(("", "NA", "None", "null")).to_numpy()
     if not traced.any():
         raise InputError(f"{table.name} has no row with a trace in {table.find(column)}.")
-    return table.take(traced), [f"Skipped {(~traced).sum():,} rows without a trace."] if not traced.all() else []
+    return table.take(traced), [f"Skipped the rows without a trace: {(~traced).sum():,}."] if not traced.all() else []
 
 
 def _lists(table: Table, columns: tuple[str, ...]) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -54,7 +54,6 @@ def read_file(file: str | os.PathLike[str], kind: Kind, settings: Settings) -> C
     """Return what the file holds. `kind` says what it is wanted for, since samples of cursor and gaze look alike."""
     name, contents = _recognise_and_read(Path(file), kind, settings)
     contents.format = name
-    contents.notes = [f"{Path(file).name}: {note}" for note in dict.fromkeys(contents.notes)]
     return contents
 
 

@@ -50,7 +50,7 @@ def test_jspsych_gives_clicks_and_areas_under_the_given_participant(tmp_path):
 
     assert rows(dataset.cursor) == [["ann-1", 7, 5, 6, "click"]]
     assert rows(dataset.areas) == [["ann-1", "#a", 1, 2, 3, 4]]
-    assert dataset.notes == ["data.csv: Skipped 1 rows without a trace."]
+    assert dataset.notes == ["data.csv: Skipped the rows without a trace: 1."]
 
 
 def test_named_columns_are_converted_and_trials_told_apart_by_person(tmp_path):
