@@ -1,0 +1,1 @@
+"""Single trials replayed, and heat maps of each article."""

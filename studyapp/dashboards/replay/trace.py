@@ -1,0 +1,131 @@
+"""One trial, as the replay draws it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.results import plain
+from studyapp.capture.selectors import cursor_table
+from studyapp.dashboards import theme, wording
+from studyapp.dashboards.blocks import Chart
+from studyapp.dashboards.replay.stimuli import layouts_of
+from studyapp.models import Run, Trial
+from studyapp.runs.storage import load_tables
+from studyapp.trials.fixations import fixations_table
+
+MAX_ROWS = 12_000  # Of each kind, which keeps a page under 2 MB however long the trial.
+MAX_LAYOUTS = 100
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A trial's cursor table, its positions on the page, and its gestures with their names and colours."""
+
+    cursor: pd.DataFrame
+    positions: pd.DataFrame
+    gestures: pd.DataFrame
+    from_run: bool
+
+
+def trace_of(trial: Trial, run: Run | None) -> Trace:
+    """Read the trial. Its gestures have the run's types if the run analysed it, and are moves and rests otherwise."""
+    from analysis.gestures import extract, page_positions
+
+    cursor = cursor_table([trial])
+    tables = load_tables(run, "gestures", "gesture_types") if run else {}
+    gestures = tables["gestures"][tables["gestures"]["trial_id"] == trial.code] if tables else pd.DataFrame()
+    if from_run := not gestures.empty:
+        types = tables["gesture_types"].query("protocol == 'robust'")
+        names = {number: f"{number} · {name}" for number, name in zip(types["type"], types["name"], strict=True)}
+        number = gestures["robust_type"]
+    else:
+        gestures = extract(cursor).tables["gestures"]
+        names, number = {0: "rest", 1: "move"}, (gestures["type"] == "move").astype(int)
+    named = gestures[["start_ms", "end_ms"]].assign(type=number, name=number.map(names))
+    return Trace(cursor, page_positions(cursor), named.reset_index(drop=True), from_run)
+
+
+def _thinned(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep the last row of each short span of time, so that what then holds for long is kept."""
+    if len(rows) <= MAX_ROWS:
+        return rows
+    span = np.minimum(rows["t_ms"].diff().fillna(0), 1000).cumsum()
+    return rows[~(span * MAX_ROWS // (span.iloc[-1] + 1)).duplicated(keep="last")]
+
+
+def _columns(rows: pd.DataFrame, *names: str) -> dict[str, list[int]]:
+    return {name: rows[name].round().astype(int).tolist() for name in names}
+
+
+def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) -> dict[str, Any]:
+    """Return what static/dashboards/replay/player.js plays. `gaze` stands in for the trial's own fixations."""
+    events = trace.cursor.dropna(subset=["x", "y"]).sort_values("t_ms", kind="stable")
+    scrolls, clicks = (events[events["event"] == name] for name in ("scroll", "click"))
+    positions = trace.positions
+    hand = positions.assign(x=positions["x"] - positions["scroll_x"], y=positions["y"] - positions["scroll_y"])
+    gaze = fixations_table([trial]) if gaze is None else gaze
+    layouts = layouts_of([trial])[trial.pk]
+    # An import that names no window gets one that holds every position and is as wide as its areas.
+    edges = [[area["x"] + area["width"], 0] for area in layouts[0]["areas"]]
+    reach = np.vstack([hand[["x", "y"]], [600, 440], *edges]) + 40
+    corner = np.minimum(hand[["x", "y"]].min().fillna(0), 0)
+    window = {"viewport": reach.max(axis=0) - corner.to_numpy(), "corner": corner.to_numpy()}
+    types = trace.gestures.drop_duplicates("type").sort_values("type")
+    return plain(
+        {
+            "start_ms": trace.cursor["t_ms"].min(),
+            "end_ms": trace.cursor["t_ms"].max(),
+            "hand": _columns(_thinned(hand), "t_ms", "x", "y"),
+            "present": positions.groupby("segment")["t_ms"].agg(["min", "max"]).head(MAX_ROWS).to_dict("list"),
+            "scroll": _columns(_thinned(scrolls), "t_ms", "x", "y"),
+            "clicks": _columns(_thinned(clicks), "t_ms", "x", "y"),
+            "gaze": _columns(_thinned(gaze.sort_values("t_ms")), "t_ms", "x", "y", "duration_ms"),
+            "gestures": _columns(trace.gestures.head(MAX_ROWS), "start_ms", "end_ms", "type"),
+            "types": {row.type: {"name": row.name, "colour": theme.colour(row.type)} for row in types.itertuples()},
+            "layouts": [
+                {"t_ms": layout["t_ms"], "areas": layout["areas"]}
+                | ({"viewport": layout["viewport"], "corner": [0, 0]} if "viewport" in layout else window)
+                for layout in layouts[:: -(-len(layouts) // MAX_LAYOUTS)]
+            ],
+        }
+    )
+
+
+def depth_chart(trace: Trace) -> Chart | None:
+    """Draw how far down the page the cursor was over time, coloured by gesture type."""
+    if trace.gestures.empty:
+        return None
+    positions = _thinned(trace.positions)
+    t_ms, y = positions["t_ms"].to_numpy(), positions["y"].to_numpy()
+    start_ms, traces = trace.cursor["t_ms"].min(), []
+    for number, gestures in trace.gestures.head(MAX_ROWS // 4).groupby("type"):
+        times = np.concatenate(
+            [
+                [start, *t_ms[np.searchsorted(t_ms, start) : np.searchsorted(t_ms, end)], end, np.nan]
+                for start, end in zip(gestures["start_ms"], gestures["end_ms"], strict=True)
+            ]
+        )
+        held = y[np.maximum(np.searchsorted(t_ms, times, side="right") - 1, 0)]
+        traces.append(
+            {
+                **{"x": ((times - start_ms) / 1000).round(2), "y": held.round(), "mode": "lines"},
+                "name": theme.text(gestures["name"].iloc[0], 36, 1),
+                "line": {"color": theme.colour(number), "width": 2.5, "shape": "hv"},
+                "hovertemplate": "%{x} s, %{y} px",
+            }
+        )
+    kinds = "the types of this run" if trace.from_run else "moves and rests, since no run has typed this trial"
+    return Chart(
+        "depth",
+        "Down the page over time",
+        f"The cursor's place during its {wording.count(len(trace.gestures), 'gesture')}, coloured by {kinds}.",
+        trace.gestures,
+        figure=theme.figure(
+            traces,
+            showlegend=True,
+            xaxis=theme.axis("Seconds from the first event"),
+            yaxis=theme.axis("Pixels from the top of the page", autorange="reversed"),
+        ),
+    )

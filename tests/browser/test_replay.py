@@ -1,0 +1,97 @@
+"""Replay and heat maps point at the words that the participant pointed at."""
+
+import io
+
+import pandas as pd
+
+from studyapp.capture.selectors import cursor_table
+from studyapp.models import Participant
+from tests.support.dashboards import assert_charts_drawn, sign_in, watch
+from tests.support.installation import wait_for
+from tests.support.participation import answer_in_browser, open_in_browser, participant_at
+from tests.support.studies import open_study, staff_member
+
+# The letter under a point of the viewport, as its paragraph's name and its place in that paragraph.
+LETTER_AT = """([x, y]) => {
+    document.querySelector('[inert]')?.removeAttribute('inert');
+    const caret = document.caretPositionFromPoint(x, y);
+    return [caret.offsetNode.parentElement.dataset.aoi, caret.offset];
+}"""
+
+
+def point_at(page, area, across, down):
+    """Scroll to the area, rest the pointer in it, and return the letter there."""
+    part = page.locator(f"[data-aoi={area}]")
+    part.evaluate("(part) => part.scrollIntoView({block: 'center', behavior: 'instant'})")
+    page.wait_for_timeout(300)
+    box = part.bounding_box()
+    point = [round(box["x"] + across * box["width"]), round(box["y"] + down * box["height"])]
+    page.mouse.move(*point)
+    page.wait_for_timeout(700)
+    return page.evaluate(LETTER_AT, point)
+
+
+def read(page, site, study, width, pointing):
+    visitor = participant_at(study, "task1:article")
+    page.set_viewport_size({"width": width, "height": 600})
+    open_in_browser(page, site, visitor)
+    found = pointing()
+    answer_in_browser(page)
+    trial = visitor.participant.trials.get(columns__order=1)
+    wait_for(lambda: trial.page_loads.filter(finished=True).exists())
+    return trial, found
+
+
+def test_replay_points_at_the_same_letters_after_scrolling_and_resizing(page, site):
+    study = open_study(short=True)
+
+    def pointing():
+        first = point_at(page, "paragraph_4", 0.3, 0.4)
+        page.set_viewport_size({"width": 520, "height": 700})
+        return [first, point_at(page, "paragraph_6", 0.6, 0.25)]
+
+    trial, pointed = read(page, site, study, 1100, pointing)
+    moves = cursor_table([trial]).query("event == 'mousemove'")["t_ms"].tolist()
+    sign_in(page.context, site, staff_member("ana", study, "analyst"))
+    problems = watch(page, site)
+    page.set_viewport_size({"width": 900, "height": 800})
+    page.goto(f"{site.url}/dashboard/news/trials/")
+    page.get_by_role("link", name=trial.code).click()
+    page.wait_for_load_state()
+
+    for t_ms, letter in zip(moves, pointed, strict=False):
+        page.get_by_label("Time", exact=True).fill(str(round(t_ms) + 100))
+        cursor = page.locator(".window canvas").get_attribute("data-cursor")
+        assert page.frames[1].evaluate(LETTER_AT, [*map(int, cursor.split(","))]) == letter
+    assert [name for name, _ in pointed] == ["paragraph_4", "paragraph_6"]
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("() => scrubber.valueAsNumber >= scrubber.max - 1")
+    assert_charts_drawn(page)
+    assert problems == []
+
+
+def test_heat_map_brings_two_window_sizes_to_one_spot(page, site):
+    study = open_study(short=True, design="ranked")
+    trials = []
+    for width in (1200, 480):
+        trials.append(read(page, site, study, width, lambda: point_at(page, "paragraph_3", 0.51, 0.52))[0])
+        Participant.objects.update(status="completed")
+    for trial in trials:
+        trial.columns["stimulus_id"] = trials[0].columns["stimulus_id"]
+        trial.save()
+    sign_in(page.context, site, staff_member("ana", study, "analyst"))
+    problems = watch(page, site)
+
+    page.goto(f"{site.url}/dashboard/news/heat-maps/")
+    assert_charts_drawn(page)
+    cells, times = (
+        pd.read_csv(io.StringIO(page.request.get(f"{page.url}?csv={key}").text())) for key in ("heat", "time")
+    )
+
+    # Each rested for 0.7 s or more, which is most of the time that the cursor had a place.
+    spot = cells.loc[cells["share"].idxmax()]
+    near = ((cells[["x", "y"]] - spot[["x", "y"]]).abs() <= 16).all(axis="columns")
+    assert cells.loc[near, "share"].sum() > 0.55
+    assert times.loc[times["over_s"].idxmax(), "area"] == "paragraph_3"
+    assert times["over_s"].max() >= 0.65
+    assert problems == []
