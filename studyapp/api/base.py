@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import exceptions, viewsets
 from rest_framework.authentication import TokenAuthentication
@@ -16,6 +18,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PAGE_PARAMETERS = [OpenApiParameter("page", int), OpenApiParameter("page_size", int)]
+
+
+@csrf_exempt
+def not_found(request: HttpRequest, rest: str) -> JsonResponse:
+    """Answer an unknown address in JSON, like every other error."""
+    return JsonResponse({"detail": "Not found."}, status=404)
 
 
 class Pages(PageNumberPagination):

@@ -1,6 +1,7 @@
 """The site's addresses, by feature package."""
 
 from django.contrib import admin
+from django.http import HttpResponseNotFound
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -13,6 +14,8 @@ urlpatterns = [
     path("", include("studyapp.exchange.urls")),
     path("dashboard/", include("studyapp.dashboards.urls")),
     path("api/", include("studyapp.api.urls")),
+    # The admin's "view on site" would tell any staff member the address of any study.
+    path("admin/r/<path:rest>", lambda request, rest: HttpResponseNotFound(), name="view_on_site"),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
     path("", RedirectView.as_view(pattern_name="admin:index"), name="home"),

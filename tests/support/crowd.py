@@ -32,7 +32,8 @@ class Person:
                     with self.browser.open(url, body, timeout=60) as reply:
                         return reply.url, reply.read().decode()
                 except urllib.error.HTTPError as error:
-                    assert error.code >= 500, (url, error.code)
+                    if error.code < 500:
+                        raise AssertionError(f"{url} answered {error.code}.") from None
             self.failures += 1
             time.sleep(RETRY_SECONDS)
         raise AssertionError(f"{url} did not answer in time.")

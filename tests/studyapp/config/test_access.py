@@ -1,0 +1,152 @@
+"""Who may open which address. A new URL fails this test until it has a rule here."""
+
+import re
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver
+from rest_framework.authtoken.models import Token
+
+from studyapp.models import Run
+from tests.support.participation import participant_at
+from tests.support.runs import analysed_run
+from tests.support.studies import draft_study, open_study, staff_member
+
+NOBODY = frozenset()
+EXPERIMENTER = frozenset({"experimenter"})
+MEMBERS = EXPERIMENTER | {"analyst"}
+STAFF = MEMBERS | {"outsider"}
+PARTICIPANT = frozenset({"participant"})
+ANYONE = STAFF | PARTICIPANT | {"stranger"}
+
+RULES = {
+    ANYONE: """
+        healthz capture:batches api:schema studies:image studies:rate participation:enter
+        participation:resume participation:withdraw participation:next_person participation:outcome
+    """,
+    ANYONE - STAFF: "admin:login",
+    PARTICIPANT: "participation:step participation:alive participation:lab",
+    STAFF: """
+        admin:index admin:logout admin:password_change admin:password_change_done admin:jsi18n admin:app_list
+        admin:studyapp_study_changelist admin:studyapp_study_add admin:studyapp_participant_changelist
+        studies:new exchange:new exchange:new_preview exchange:progress dashboards:index api:token api:study-list
+    """,
+    MEMBERS: """
+        studies:overview studies:design studies:download studies:download_version admin:studyapp_study_change
+        admin:studyapp_study_history admin:studyapp_study_delete admin:studyapp_participant_change
+        admin:studyapp_participant_history participation:preview participation:monitor participation:stimulus
+        exchange:export
+        dashboards:study dashboards:page dashboards:configurations dashboards:runs dashboards:new_run dashboards:start
+        dashboards:compare dashboards:run dashboards:progress dashboards:cancel dashboards:table dashboards:summary
+        dashboards:model dashboards:downloads dashboards:report dashboards:trials dashboards:trial dashboards:heat_maps
+        api:study-detail api:study-runs api:study-trials api:trial-detail api:trial-cursor api:run-detail
+        api:run-cancel api:run-model api:run-predict api:run-result api:run-table api:run-tables
+    """,
+    EXPERIMENTER: """
+        studies:status studies:delete studies:name studies:texts studies:plan studies:recruitment studies:members
+        studies:articles studies:articles_new studies:articles_upload studies:articles_edit studies:rating
+        studies:search_tasks studies:search_tasks_new studies:search_tasks_edit studies:questionnaires
+        studies:questionnaires_new studies:questionnaires_edit participation:payments participation:codes
+        exchange:import exchange:preview
+    """,
+    # For superusers, switched off, or only a way to the admin.
+    NOBODY: """
+        admin:auth_user_changelist admin:auth_user_add admin:auth_user_change admin:auth_user_history
+        admin:auth_user_delete admin:auth_user_password_change admin:studyapp_participant_add
+        admin:studyapp_participant_delete admin:autocomplete admin:view_on_site
+        view_on_site home api:not_found
+    """,
+}
+ALLOWED = {name: roles for roles, names in RULES.items() for name in names.split()}
+RECRUITMENT_ID = "5f3c9a77secret"
+
+
+def routes(patterns, prefix="", namespace=""):
+    for each in patterns:
+        route = prefix + str(each.pattern)
+        if hasattr(each, "url_patterns"):
+            yield from routes(each.url_patterns, route, f"{each.namespace}:" if each.namespace else namespace)
+        elif each.name or not route.startswith("admin/"):  # The admin's unnamed ones only redirect to named ones.
+            yield f"{namespace}{each.name}", route
+
+
+def test_every_url_has_a_rule():
+    assert {name for name, _ in routes(get_resolver().url_patterns)} == set(ALLOWED)
+
+
+def address_maker(study, search, person, run):
+    """Return a function that fills a route's blanks with things that exist."""
+    trial = person.trials.first()
+    named = {
+        "participation:outcome": {"name": "no_consent"},
+        "dashboards:page": {"name": "gestures"},
+        "studies:download_version": {"number": 1},
+        "studies:articles_edit": {"pk": study.articles.first().pk},
+        "studies:questionnaires_edit": {"pk": study.questionnaires.first().pk},
+        "studies:search_tasks": {"slug": search.slug},
+        "studies:search_tasks_edit": {"pk": search.search_tasks.first().pk},
+        "studies:rate": {"token": study.draft.rating_token},
+        "studies:image": {"digest": search.images.create(digest="a" * 64, content_type="image/png", data=b"").digest},
+        "admin:studyapp_participant": {"object_id": person.pk},
+        "admin:auth_user": dict.fromkeys(["id", "object_id"], User.objects.first().pk),
+        "api:run": {"pk": run.pk},
+    }
+    usual = {"slug": study.slug, "code": person.code, "pk": trial.pk, "number": run.pk, "name": "trials"}
+    usual |= {"token": uuid4(), "kind": run.kind, "object_id": study.pk, "rest": "1/1/"}
+    usual |= {"content_type_id": ContentType.objects.get_for_model(study).pk}
+
+    def address(name, route):
+        values = usual.copy()
+        for prefix, special in named.items():
+            values |= special if name.startswith(prefix) else {}
+        route = "admin/studyapp/" if name == "admin:app_list" else route
+        return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda blank: str(values[blank[1]]), route)
+
+    return address
+
+
+def test_each_role_reaches_what_its_rule_says_and_no_more(db):
+    run = analysed_run()
+    study = open_study("news", short=True, recruitment="prolific", completed_code="C0DE")
+    study.title = "A private title"
+    study.save()
+    search = draft_study("search", kind="search")
+    Run.objects.update(study=study)
+    visitor = participant_at(study, "task1:article", query=f"?PROLIFIC_PID={RECRUITMENT_ID}")
+    users = {role: staff_member(role, study, role) for role in MEMBERS}
+    for role, user in users.items():
+        search.memberships.create(user=user, role=role)
+    users["outsider"] = staff_member("outsider", draft_study("other"))
+    address = address_maker(study, search, visitor.participant, run)
+    browsers = {"stranger": Client(), "participant": visitor.client}
+    for role, user in users.items():
+        browsers[role] = Client(headers={"Authorization": f"Token {Token.objects.create(user=user).key}"})
+        browsers[role].force_login(user)
+
+    def reply(browser, method, path):
+        cookies = browser.cookies.copy()
+        with transaction.atomic():
+            response = getattr(browser, method)(path)
+            transaction.set_rollback(True)
+        browser.cookies.update(cookies)
+        return response
+
+    def admitted(response):
+        sent_away = response.status_code == 302 and ("/login/" in response.url or response.url == "/admin/")
+        return response.status_code not in (401, 403, 404, 405) and not sent_away
+
+    wrong = {}
+    for name, route in routes(get_resolver().url_patterns):
+        reached = set()
+        for role, browser in browsers.items():
+            responses = [reply(browser, method, address(name, route)) for method in ("get", "post")]
+            reached |= {role} if any(map(admitted, responses)) else set()
+            text = "".join(response.text for response in responses if "html" in response.get("Content-Type", ""))
+            assert role in ("experimenter", "participant") or RECRUITMENT_ID not in text, (name, role)
+            assert role in MEMBERS or "A private title" not in text, (name, role)
+        if reached != ALLOWED.get(name):
+            wrong[name] = sorted(reached)
+    assert not wrong, str(wrong)
