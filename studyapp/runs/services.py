@@ -12,10 +12,12 @@ from django.db.models import QuerySet
 from analysis.errors import InputError
 from studyapp.capture.selectors import capture_summaries, trace_fingerprints
 from studyapp.models import Run, Study, Trial
+from studyapp.participation.quality import catch_up
 from studyapp.runs import engine, storage
 from studyapp.runs.provenance import versions
 from studyapp.studies.definition import definition_of
 from studyapp.trials import tables
+from studyapp.trials.eye_metrics import with_eye_metrics
 
 MAX_RUNNING = 20
 
@@ -42,34 +44,37 @@ def start_run(
     study: Study,
     label: str | None = None,
     where: Mapping[str, Sequence[str]] | None = None,
+    area: str | None = None,
     started_by: User | None = None,
     **settings: Any,
 ) -> Run:
     """Queue a gesture analysis of the study's trials as they are now.
 
     `label` None takes the study's default, and "" stops at the vocabulary. `where` keeps the trials whose columns
-    have one of the given values. `settings` are those of `analysis.clustering.SweepSettings`.
+    have one of the given values. `area` is where the eye metrics are measured, by default the article's body.
+    `settings` are those of `analysis.clustering.SweepSettings`.
     """
     from analysis.clustering.settings import SweepSettings
     from analysis.stats.target import resolve_target
 
     chosen = SweepSettings(**settings)
     label = default_label(study) if label is None else label
-    is_primary = bool(label) and label == primary_outcome(study) and chosen == SweepSettings() and not where
+    is_primary = bool(label) and label == primary_outcome(study) and chosen == SweepSettings() and not (where or area)
     run = Run(study=study, label=label, settings=asdict(chosen), is_primary=is_primary, started_by=started_by)
-    trials = record_inputs(run, where or {})
+    trials = record_inputs(run, where or {}, area)
     if label:
         resolve_target(trials, label)
     engine.advance(run)
     return run
 
 
-def record_inputs(run: Run, where: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+def record_inputs(run: Run, where: Mapping[str, Sequence[str]], area: str | None = None) -> pd.DataFrame:
     """Save a new run with the trials that it analyses and those that it leaves out, and return the former."""
     # A withdrawal takes the same lock, so it either comes before this run or finds it.
     study = Study.objects.select_for_update(no_key=True).get(pk=run.study_id)
     if study.runs.filter(status=Run.Status.RUNNING).count() >= MAX_RUNNING:
         raise InputError(f"This study has {MAX_RUNNING} runs waiting already. Let them finish, or cancel some.")
+    catch_up(study)
     candidates = tables.trials_table(tables.analysable_trials(study))
     if candidates.empty:
         raise InputError(
@@ -78,6 +83,7 @@ def record_inputs(run: Run, where: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     kept = _matching(candidates, where)
     trials = candidates[kept].reset_index(drop=True)
     rows = Trial.objects.filter(study=study, code__in=trials["trial_id"].tolist())
+    trials = with_eye_metrics(trials, rows, area)
     filtered = candidates.loc[~kept, tables.ID_COLUMNS].assign(reason="Not among the trials chosen for this run")
     run.where, run.versions = {column: list(values) for column, values in where.items()}, versions()
     run.save()
