@@ -7,6 +7,8 @@ from typing import Any
 _HOMES = {
     "InputError": "analysis.errors",
     "extract_gestures": "analysis.gestures",
+    "eye_metrics": "analysis.gaze.eye_metrics",
+    "join_gaze": "analysis.gaze.joining.library",
     "learn_vocabulary": "analysis.consensus",
     "load_model": "analysis.prediction",
     "read_areas": "analysis.readers",

@@ -34,7 +34,7 @@ class Dataset(Contents):
 def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progress: Progress = no_progress) -> Dataset:
     """Read each file as its kind. A trial may be in two files only if they agree about it."""
     read = [(kind, path.name, read_file(path, kind, settings)) for kind, path in progress(files, "Reading")]
-    dataset = Dataset(formats=_by_file((name, f"read as {contents.format}.") for _, name, contents in read))
+    dataset = Dataset(formats=by_file((name, f"read as {contents.format}.") for _, name, contents in read))
     if tables := [contents.trials for kind, _, contents in read if kind == "trials"]:
         dataset.listed = {trial for table in tables for trial in table["trial_id"]}
         _refuse_contradictions(stack(tables, "trials"))
@@ -45,7 +45,7 @@ def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progres
     recordings = [recording for _, contents in parts for recording in contents.recordings]
     dataset.recordings = merge_recordings(_on_the_cursors_clock(recordings, _described(described)))
     tracked = as_tables(dataset.recordings, settings)
-    dataset.notes = _by_file((name, note) for _, name, contents in read for note in contents.notes) + tracked.notes
+    dataset.notes = by_file((name, note) for _, name, contents in read for note in contents.notes) + tracked.notes
     dataset.trials = _described([*described, tracked.trials])
     if private := [name for name in dataset.trials if fits(name, RECRUITMENT_IDS)]:
         dataset.trials = dataset.trials.drop(columns=private)
@@ -70,7 +70,7 @@ def differing_trials(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     return sorted(trial for trial in sums[0].keys() | sums[1].keys() if sums[0].get(trial) != sums[1].get(trial))
 
 
-def _by_file(remarks: Iterable[tuple[str, str]]) -> list[str]:
+def by_file(remarks: Iterable[tuple[str, str]]) -> list[str]:
     """Return each remark once, after the names of the files that it is about."""
     files: dict[str, list[str]] = {}
     for name, remark in dict.fromkeys(remarks):

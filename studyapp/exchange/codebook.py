@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from analysis.gaze import quality
+from analysis.gaze.eye_metrics import METRICS
 from studyapp.exchange import records
 from studyapp.exchange.records import TRIAL_ID, Column
 from studyapp.models import Study
@@ -30,6 +32,11 @@ TIDY = {
         *(Column(axis, "number", f"{_PAGE}, of its top left corner.") for axis in "xy"),
         *(Column(side, "number", "In page pixels.") for side in ("width", "height")),
     ),
+    "eye_metrics": (
+        TRIAL_ID,
+        Column("area", "text", "The area, wherever it lay at the time of each fixation. Hidden time does not count."),
+        *(Column(name, "number", meaning) for name, meaning in METRICS.items()),
+    ),
     "layouts": (TRIAL_ID, *records.LAYOUT_COLUMNS),
 }
 FACTORS = {
@@ -53,7 +60,7 @@ FACTORS = {
 def codebook(study: Study, trial_columns: Iterable[str]) -> pd.DataFrame:
     """Return a row for each column of each table, then one for each wording of each question."""
     versions = [(version.number, definition_of(version)) for version in study.versions.order_by("number")]
-    meanings = {"gaze_lost_share": "The share of the eye tracker's samples that have no position."}
+    meanings = dict(quality.COLUMNS)
     questions: dict[tuple[str, str], list[str]] = {}
     for number, definition in versions:
         meanings |= FACTORS

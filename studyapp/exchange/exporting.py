@@ -20,6 +20,8 @@ from studyapp.capture.selectors import areas_table, cursor_table, layouts_by_tri
 from studyapp.exchange import records
 from studyapp.exchange.codebook import codebook
 from studyapp.models import Participant, Study, Trial
+from studyapp.participation.quality import catch_up
+from studyapp.trials.eye_metrics import eye_metrics_table
 from studyapp.trials.fixations import fixations_table
 from studyapp.trials.tables import collected_trials
 
@@ -31,6 +33,7 @@ ROWS_AT_ONCE = 5_000
 
 def export_files(study: Study, progress: Progress = no_progress) -> dict[str, Iterator[str]]:
     """Return each file's name, and its text in pieces. People and trials that arrive meanwhile are in no table."""
+    catch_up(study)
     pks = list(collected_trials(study).values_list("pk", flat=True))
     chunks = [pks[start : start + TRIALS_AT_ONCE] for start in range(0, max(len(pks), 1), TRIALS_AT_ONCE)]
     last_person = study.participants.aggregate(last=Max("pk", default=0))["last"]
@@ -50,6 +53,7 @@ def export_files(study: Study, progress: Progress = no_progress) -> dict[str, It
         "cursor.csv": by_trial("cursor", cursor_table),
         "fixations.csv": by_trial("fixations", fixations_table),
         "areas.csv": by_trial("areas", areas_table),
+        "eye_metrics.csv": by_trial("eye metrics", eye_metrics_table),
         "layouts.csv": by_trial("layouts", _layouts),
     }
 

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
+from analysis.gaze.joining import hints
 from studyapp.models import Study
 
 MAX_UPLOAD_BYTES = 2**30
@@ -63,18 +64,18 @@ class UploadForm(forms.Form):
 
 
 class SettingsForm(forms.Form):
-    """A field for each of the readers' settings."""
+    """A field for each of the readers' settings and, with `joins`, for each hint about a join."""
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, joins: bool = False, **options: Any) -> None:
         from analysis.readers.settings import CHOICES, HELP
 
         super().__init__(*args, **options)
-        for name, text in HELP.items():
+        for name, text in (HELP | (hints.HELP if joins else {})).items():
             common: dict[str, Any] = {"required": False, "help_text": f"{text[0].upper()}{text[1:]}."}
             if name in CHOICES:
                 choices = [(choice, choice) for choice in CHOICES[name]]
                 self.fields[name] = forms.ChoiceField(choices=NOT_STATED + choices, **common)
-            elif name == "detect":
+            elif name in ("detect", "ignore_cursor"):
                 self.fields[name] = forms.BooleanField(**common)
             else:
                 self.fields[name] = forms.CharField(max_length=1000, **common)

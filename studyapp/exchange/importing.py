@@ -12,6 +12,7 @@ from django.db import DataError, IntegrityError, transaction
 from django.db.models import JSONField, QuerySet, Value
 
 from analysis.errors import InputError
+from analysis.gaze.joining.hints import Hints
 from analysis.readers import Settings
 from analysis.readers.dataset import Progress, differing_trials, no_progress, read_dataset
 from analysis.readers.formats import Kind
@@ -20,6 +21,7 @@ from studyapp.capture import selectors
 from studyapp.capture.services import store_areas, store_layouts, store_traces
 from studyapp.exchange import records
 from studyapp.exchange.archive import Archive, open_archive
+from studyapp.exchange.joining.services import plan_joins, store_joins
 from studyapp.exchange.naming import check_slug
 from studyapp.exchange.report import Report
 from studyapp.exchange.roster import enrol
@@ -51,6 +53,7 @@ def import_files(
     files: Sequence[tuple[Kind, Path]] = (),
     export: Path | None = None,
     settings: Settings | None = None,
+    hints: Hints | None = None,
     owner: User | None = None,
     dry_run: bool = False,
     progress: Progress = no_progress,
@@ -58,8 +61,9 @@ def import_files(
     """Add the files, and an export's folder or zip file, to a study, which may be new. With `owner` it must be new."""
     check_slug(slug)
     settings = settings or Settings()
+    plan = plan_joins(slug=slug, files=files, settings=settings, hints=hints or Hints(), progress=progress)
     with open_archive(export) as archive:
-        dataset = read_dataset([*archive.files, *files], settings, progress)
+        dataset = read_dataset([*archive.files, *plan.others], settings, progress)
     try:
         with transaction.atomic():
             defaults = {
@@ -75,6 +79,7 @@ def import_files(
                 study.memberships.create(user=owner, role=Membership.Role.EXPERIMENTER)
             report = Report(study, dataset, created, notes=list(dataset.notes))
             _store(report, archive, enrol(report, archive, settings.participant), progress)
+            store_joins(report=report, plan=plan)
             if created and not report.added.total():
                 raise InputError(" ".join(["The files hold no trials.", *report.notes]))
             transaction.set_rollback(dry_run)
@@ -85,10 +90,6 @@ def import_files(
 
 def _store(report: Report, archive: Archive, trials: dict[str, Trial], progress: Progress) -> None:
     dataset, own = report.dataset, report.study.kind != Study.Kind.IMPORTED
-    if own and (off_page := [recording.name for recording in dataset.recordings if recording.frame != "page"]):
-        raise InputError(
-            f"{list_names(off_page, 5)} is on the eye tracker's own screen and clock. Join it to its trial instead."
-        )
     # A study that runs here has the cursor and the areas from its own pages, and takes them from nowhere else.
     traced = _shelve(report, CURSOR, trials, progress, closed=own)
     _shelve(report, AREAS, trials, progress, closed=own)

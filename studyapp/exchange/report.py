@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 from analysis.readers.dataset import Dataset
 from analysis.readers.table import list_names
@@ -16,6 +17,7 @@ class Report:
     created: bool
     added: Counter[str] = field(default_factory=Counter)  # By what was added, in the plural.
     notes: list[str] = field(default_factory=list)
+    joins: list[dict[str, Any]] = field(default_factory=list)  # A row for each trial that gaze was joined to.
 
     def note(self, names: Collection[str], what: str) -> None:
         """Note something about these trials or people, if there are any."""

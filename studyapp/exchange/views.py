@@ -12,6 +12,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from analysis.errors import InputError
+from analysis.gaze.joining import hints
 from studyapp.exchange.forms import NameForm, SettingsForm, UploadForm
 from studyapp.exchange.uploads import Upload, keep_upload
 from studyapp.models import Study
@@ -53,10 +54,11 @@ def preview(request: HttpRequest, study: Study | None = None, *, token: UUID) ->
         messages.info(request, "The uploaded files are no longer kept here.")
         upload.discard()
         return redirect(study or start)
-    form = SettingsForm(request.POST)
+    joins = study is not None and study.kind != Study.Kind.IMPORTED and "gaze" in dict(upload.files())
+    form = SettingsForm(request.POST, joins=joins)
     importing = "import" in request.POST
     names = None if study else NameForm(request.POST if importing else None, initial=request.POST.dict())
-    context: dict[str, Any] = {"asked": ()}
+    context: dict[str, Any] = {"asked": (), "offered": ()}
     try:
         if form.is_valid():
             keep = importing and (names is None or names.is_valid())
@@ -66,13 +68,16 @@ def preview(request: HttpRequest, study: Study | None = None, *, token: UUID) ->
                 messages.success(request, f"Added {report.summary}.")
                 for note in report.notes:
                     messages.info(request, note)
-                return redirect(report.study)
+                return redirect("exchange:eye_tracking", report.study.slug) if report.joins else redirect(report.study)
             context |= {"report": report, "tables": _first_rows(report)}
     except MissingSettings as error:
         context |= {"problem": error.question, "asked": error.names}
     except InputError as error:
         context["problem"] = str(error)
-    shown = [field for field in form if field.name in context["asked"] or field.data or field.errors]
+        context["offered"] = ("participant", *hints.HELP) if joins else ()
+    shown = [
+        field for field in form if field.name in context["asked"] + context["offered"] or field.data or field.errors
+    ]
     context |= {"shown": shown, "others": [field for field in form if field not in shown]}
     return _show(request, "preview", study, "Check the import", names=names, token=token, **context)
 
@@ -92,6 +97,7 @@ def _import(request: HttpRequest, upload: Upload, form: SettingsForm, study: Stu
         files=upload.files(),
         export=upload.export(),
         settings=settings_from_text(form.cleaned_data),
+        hints=hints.hints_from_text(form.cleaned_data),
         owner=None if study and study.pk else _user(request),
         dry_run=not keep,
         progress=upload.progress,

@@ -3,6 +3,7 @@
 from studyapp.models.capture import Area, Batch, ImportedLayouts, PageLoad
 from studyapp.models.drafts import Article, Draft, Image, Item, Questionnaire, Rater, SearchResult, SearchTask
 from studyapp.models.gaze import Fixations
+from studyapp.models.joining import GazeJoin
 from studyapp.models.participation import Answer, GazeTarget, LabCode, Participant, StepTiming, Trial, Withdrawal
 from studyapp.models.runs import Artifact, ResultTable, Run, SavedModel, Unit
 from studyapp.models.studies import Membership, Study, StudyVersion
@@ -15,6 +16,7 @@ __all__ = [
     "Batch",
     "Draft",
     "Fixations",
+    "GazeJoin",
     "GazeTarget",
     "Image",
     "ImportedLayouts",

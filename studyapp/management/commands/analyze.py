@@ -38,12 +38,14 @@ class Command(ReadtraceCommand):
             metavar="COLUMN=VALUE",
             help="keep only such trials; repeat it for more values or columns",
         )
+        parser.add_argument("--area", metavar="NAME", help="where to measure the eye metrics (default: the body)")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *, study: str, label: str | None, where: list[tuple[str, str]], **options: Any) -> None:
         run = services.start_run(
             study=find_study(study),
             label=label,
+            area=options["area"],
             where={column: [value for name, value in where if name == column] for column, _ in where},
             **{name: options[name] for name in SETTINGS if options[name] is not None},
         )

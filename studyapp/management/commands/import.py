@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.gaze.joining import hints
 from analysis.readers.settings import CHOICES, HELP, settings_from_text
 from studyapp.management.base import ReadtraceCommand
 
@@ -26,14 +27,15 @@ class Command(ReadtraceCommand):
         parser.add_argument("--export", type=Path, metavar="F", help="all tables of an export: its folder or zip file")
         parser.add_argument("--dry-run", action="store_true", help="report what would be added, and store nothing")
         unknowns = parser.add_argument_group("what a file may not say about itself")
-        for name, text in HELP.items():
+        for name, text in (HELP | hints.HELP).items():
             kind_of_option: dict[str, Any] = (
-                {"action": "store_true"} if name == "detect" else {"choices": CHOICES.get(name)}
+                {"action": "store_true"} if name in ("detect", "ignore_cursor") else {"choices": CHOICES.get(name)}
             )
             unknowns.add_argument(f"--{name.replace('_', '-')}", help=text, **kind_of_option)
 
     def handle(self, *, slug: str, export: Path | None, dry_run: bool, **options: Any) -> None:
         from studyapp.exchange.importing import import_files
+        from studyapp.exchange.joining.describing import describe
         from studyapp.exchange.progress import progress_bar
 
         files: Any = [(kind, Path(path)) for kind in FILES for path in options[kind] or ()]
@@ -41,9 +43,17 @@ class Command(ReadtraceCommand):
             raise InputError("Name the files to import with --cursor, --trials, --gaze, --aois or --export.")
         settings = settings_from_text(options)
         report = import_files(
-            slug=slug, files=files, export=export, settings=settings, dry_run=dry_run, progress=progress_bar
+            slug=slug,
+            files=files,
+            export=export,
+            settings=settings,
+            hints=hints.hints_from_text(options),
+            dry_run=dry_run,
+            progress=progress_bar,
         )
-        for line in (*(f"{name}: read as {format}." for name, format in report.dataset.formats), *report.notes):
+        for line in (*report.dataset.formats, *report.notes):
             self.say(line)
+        for row in report.joins:
+            self.stdout.write(describe(row))
         study = f"{'the new study ' * report.created}{slug}{' (simulated)' * report.study.simulated}"
         self.stdout.write(f"{'Would add' if dry_run else 'Added'} {report.summary} to {study}.")

@@ -1,0 +1,74 @@
+"""Joining recordings to the tables of an export."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.gaze.joining.hints import HELP, Hints
+from analysis.gaze.joining.matching import Join, match_recording, refuse_rivals
+from analysis.gaze.joining.pages import Page
+from analysis.readers import Recording, Settings
+from analysis.readers.contents import COLUMNS, stack
+
+JSON_COLUMNS = ("viewport", "screen", "window", "origin", "geometry")
+
+
+class Joined(NamedTuple):
+    fixations: pd.DataFrame  # The tidy table, on each trial's clock and in page pixels.
+    joins: pd.DataFrame  # A row for each trial: its recording, offset, residuals and quality.
+    skipped: list[str]  # The trials that a recording reaches but does not fit, with the reason.
+
+
+def join_gaze(
+    recordings: Sequence[Recording],
+    trials: pd.DataFrame,
+    cursor: pd.DataFrame,
+    layouts: pd.DataFrame,
+    targets: pd.DataFrame | None = None,
+    **options: Any,
+) -> Joined:
+    """Join every recording to its trials, or raise InputError. The options are the fields of `Hints` and `Settings`."""
+    hints = Hints(**{name: options.pop(name) for name in HELP if name in options})
+    settings, pages = Settings(**options), list(_pages(trials, cursor, layouts, targets))
+    joins, skipped = [], []
+    for recording in recordings:
+        if recording.frame == "page":
+            raise InputError(f"{recording.name} is in page pixels already, so there is nothing to join.")
+        match = match_recording(recording, pages, settings, hints)
+        if not match.joins:
+            raise InputError(" ".join([f"{recording.name} cannot be joined.", *match.refusals]))
+        joins += match.joins
+        skipped += [f"{recording.name}: {refusal}" for refusal in match.refusals]
+    refuse_rivals(joins)
+    columns = [*(field.name for field in fields(Join) if field.name != "fixations"), "flags"]
+    return Joined(
+        stack((join.fixations.assign(trial_id=join.trial_id) for join in joins), "fixations")[
+            list(COLUMNS["fixations"])
+        ],
+        pd.DataFrame([[getattr(join, name) for name in columns] for join in joins], columns=columns),
+        skipped,
+    )
+
+
+def _pages(
+    trials: pd.DataFrame, cursor: pd.DataFrame, layouts: pd.DataFrame, targets: pd.DataFrame | None
+) -> Iterator[Page]:
+    people = dict(zip(trials["trial_id"].astype(str), trials["participant_id"].astype(str), strict=True))
+    shown, checked = _records(layouts), _records(targets)
+    for trial, rows in cursor.groupby(cursor["trial_id"].astype(str)):
+        if trial in people and trial in shown:
+            yield Page(trial, people[trial], rows, shown[trial], checked[trial])
+
+
+def _records(table: pd.DataFrame | None) -> dict[Any, list[dict[Any, Any]]]:
+    """Return a table's rows by trial, with None for an empty cell and with its JSON read."""
+    found = defaultdict(list)
+    for row in [] if table is None else table.astype(object).where(table.notna(), None).to_dict("records"):
+        parsed = {name: json.loads(row[name]) for name in JSON_COLUMNS if isinstance(row.get(name), str)}
+        found[str(row["trial_id"])].append(row | parsed)
+    return found

@@ -1,0 +1,176 @@
+"""Which trials a recording covers, and the reasons to refuse one."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.gaze.fixations import COLUMNS, usual_px_per_degree
+from analysis.gaze.joining.clocks import Clock, Clocks
+from analysis.gaze.joining.hints import Hints
+from analysis.gaze.joining.measures import target_error_px, trial_lost_share
+from analysis.gaze.joining.pages import Page
+from analysis.gaze.quality import gaze_flags
+from analysis.readers import MissingSettings, Recording, Settings, fixations_of
+from analysis.readers.table import list_names
+
+LEAST_COVERED_SHARE = 0.5
+MAX_UNCONFIRMED_ERROR_DEG = 5.0  # Gaze this far from the targets is from another moment, or another person.
+SHAPE_TOLERANCE = 0.02
+
+
+@dataclass(frozen=True)
+class Join:
+    """One trial's part of a recording. A measure that could not be taken is NaN."""
+
+    trial_id: str
+    participant_id: str
+    recording: str
+    method: str
+    offset_ms: float  # The recording's time when the trial began.
+    end_ms: float  # And when it ended.
+    points: int  # How many moves or clicks agree.
+    residual_ms: float
+    residual_px: float
+    lost_share: float
+    accuracy_deg: float
+    fixations: pd.DataFrame = field(repr=False, compare=False)  # On the trial's clock, in page pixels.
+
+    @property
+    def flags(self) -> list[str]:
+        return gaze_flags(self.lost_share, self.accuracy_deg)
+
+
+@dataclass
+class Match:
+    """A recording's joins, and why it has no others."""
+
+    joins: list[Join] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+
+def match_recording(recording: Recording, pages: Sequence[Page], settings: Settings, hints: Hints) -> Match:
+    """Join the recording to each page that it fits. Only the pointer, or a name, can say whose it is."""
+    stated = recording.screen or settings.screen
+    clocks = Clocks(recording, np.array(stated, float) if stated else None, hints)
+    people = defaultdict(list)
+    for page in pages:
+        people[page.participant_id].append(page)
+    named = _named_person(recording, pages, settings, hints)
+    match, unconfirmed = Match(), []
+    fixations = None
+    for person in [named] if named else people:
+        for page, clock in clocks.find(people[person]).items():
+            covered = clocks.covered_share(page, clock.offset_ms)
+            if not (named or clock.confirmed):
+                unconfirmed += [person] * (not clock.contradicted)
+            elif misfit := _misfit(page, clock, covered, stated):
+                match.refusals += [misfit] * bool(covered or not len(page.spans) or page.trial_id == hints.trial)
+            else:
+                if not (stated or clock.confirmed or page.device_scale == 1):
+                    raise MissingSettings(f"Recording {recording.name}", "screen")
+                if fixations is None:
+                    fixations = fixations_of(recording, replace(settings, screen=tuple(clocks.screen_for(page))))
+                join = _join(recording, fixations, page, clock, clocks, settings)
+                if not clock.confirmed and join.accuracy_deg > MAX_UNCONFIRMED_ERROR_DEG:
+                    match.refusals.append(
+                        f"Its gaze lies {join.accuracy_deg:.0f}° from the targets of {page.trial_id}."
+                    )
+                else:
+                    match.joins.append(join)
+    for one, other in combinations(match.joins, 2):
+        if one.participant_id != other.participant_id and one.offset_ms < other.end_ms and other.offset_ms < one.end_ms:
+            return Match(refusals=[f"It fits both {one.trial_id} and {other.trial_id}. Give its participant."])
+    if not (match.joins or match.refusals):
+        match.refusals.append(_advice(recording, clocks, named, unconfirmed, pages))
+    return match
+
+
+def refuse_rivals(joins: Sequence[Join]) -> None:
+    """Refuse two recordings of one trial."""
+    first: dict[str, Join] = {}
+    for join in joins:
+        if (other := first.setdefault(join.trial_id, join)) is not join:
+            raise InputError(f"{other.recording} and {join.recording} both fit {join.trial_id}. Join only one of them.")
+
+
+def _named_person(recording: Recording, pages: Sequence[Page], settings: Settings, hints: Hints) -> str | None:
+    """Return whom the user or the recording itself names."""
+    called = f"{recording.participant} {recording.name}".casefold()
+    words = {recording.participant.casefold(), *re.split(r"[\s_.]+", called), *re.split(r"[\W_]+", called)}
+    named = {page.participant_id for page in pages if page.names & words}
+    for given, kind in ((hints.trial, "trial"), (settings.participant, "participant")):
+        found = {
+            page.participant_id
+            for page in pages
+            if given and (given == page.trial_id or given.casefold() in page.names)
+        }
+        if given and not found:
+            raise InputError(f"There is no {kind} {given!r:.60} with a finished recording of a page.")
+        named |= found
+    if len(named) > 1:
+        raise InputError(f"{recording.name} is said to belong to several people: {list_names(sorted(named))}.")
+    return min(named, default=None)
+
+
+def _misfit(page: Page, clock: Clock, covered: float, screen: tuple[float, float] | None) -> str | None:
+    found = clock.agreement
+    if not len(page.spans):
+        return f"It is not known where on the screen the page of {page.trial_id} was."
+    if covered < LEAST_COVERED_SHARE:
+        return f"It covers only {covered:.0%} of {page.trial_id}."
+    if clock.contradicted:
+        return (
+            f"Its cursor is not that of {page.trial_id}: {found.matched} of {found.compared} points agree, "
+            f"and the two lie {found.residual_px:.0f} px apart."
+        )
+    if screen and not clock.confirmed:
+        across, down = page.screen / screen
+        if not math.isclose(across, down, rel_tol=SHAPE_TOLERANCE):
+            sizes = ["{:.0f}x{:.0f}".format(*size) for size in (screen, page.screen)]
+            return f"Its screen is {sizes[0]}, but {page.trial_id} was shown on one of {sizes[1]}."
+    return None
+
+
+def _join(
+    recording: Recording, fixations: pd.DataFrame, page: Page, clock: Clock, clocks: Clocks, settings: Settings
+) -> Join:
+    screen, offset = clocks.screen_for(page), clock.offset_ms
+    px_per_degree = settings.px_per_degree or recording.px_per_degree or usual_px_per_degree(tuple(screen))
+    return Join(
+        page.trial_id,
+        page.participant_id,
+        recording.name,
+        clock.method,
+        offset_ms=round(page.start_clock_ms - offset, 1),
+        end_ms=round(page.spans[:, 1].max() - offset, 1),
+        points=clock.agreement.matched,
+        residual_ms=round(clock.residual_ms, 1),
+        residual_px=round(clock.agreement.residual_px, 1),
+        lost_share=round(trial_lost_share(page, recording.gaze, offset, clocks.covered_share(page, offset)), 4),
+        accuracy_deg=round(target_error_px(page, recording.gaze, fixations, offset, screen) / px_per_degree, 2),
+        fixations=page.on_page(fixations[COLUMNS].to_numpy(float) / (1, *screen, 1) + (offset, 0, 0, 0)),
+    )
+
+
+def _advice(
+    recording: Recording, clocks: Clocks, named: str | None, unconfirmed: list[str], pages: Sequence[Page]
+) -> str:
+    if unconfirmed:
+        people = list_names(dict.fromkeys(unconfirmed), 5)
+        return f"Only its wall clock points to a participant ({people}). If you know whose it is, give the participant."
+    trials = f"no trial of {named}" if named else "no trial"
+    words = [f"Its cursor agrees with {trials}." if len(recording.cursor) else "It has no cursor."]
+    if clocks.lacks_zone:
+        words.append("To go by its wall clock, give the lab's time zone and the participant.")
+    else:
+        words.append(f"Its wall clock fits {trials}." if clocks.starts else "It has no wall clock.")
+    if lost := [page.trial_id for page in pages if not len(page.spans) and named in (None, page.participant_id)]:
+        words.append(f"These pages have no known place on the screen: {list_names(lost, 5)}.")
+    return " ".join([*words, "You can also give the trial and the offset."])

@@ -1,0 +1,1 @@
+"""Joining an eye tracker's recordings to the trials of a study that runs here."""
