@@ -6,12 +6,12 @@ from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 from sklearn.metrics import roc_curve
 
-from analysis.stats.study import Floats
+from analysis.stats.study import Floats, Ints
 
 MAX_ROC_POINTS = 200
 
 
-def confusion(actual: ArrayLike, predicted: ArrayLike) -> Floats:
+def confusion(actual: ArrayLike, predicted: ArrayLike) -> Ints:
     """Return the 2×2 counts of 0/1 labels, with a row for each actual class."""
     cells = 2 * np.asarray(actual, dtype=np.intp) + np.asarray(predicted, dtype=np.intp)
     return np.bincount(cells, minlength=4).reshape(2, 2)

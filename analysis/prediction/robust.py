@@ -46,7 +46,7 @@ def evaluate_robust(
 
     task, design = Task.of(study.y, target.classes is not None, study.people), Design.of(study.profiles)
     evidence = Evidence.gather(study, task, design, np.random.default_rng(seed))
-    summary["finding"], summary["verdict"] = verdict(target.column, task, evidence)
+    summary["finding"], summary["verdict"] = verdict(target.phrase, task, evidence)
     summary |= _figures(metric, evidence.estimates["cursor"]) | _figures("gain", evidence.gain_over("time"))
     summary |= {
         f"time_only_{metric}": evidence.estimates["time"].value,

@@ -20,7 +20,7 @@ def obstacle(study: Study, target: Target) -> tuple[str, str] | None:
     if np.ptp(study.y) == 0:
         value = target.classes[int(study.y[0])] if target.classes else f"{study.y[0]:g}"
         return "no_variation", f"Nothing to predict: {target.column} is {value} in every trial."
-    opening = f"Too few participants to say whether the cursor predicts {target.column}"
+    opening = f"Too few participants to say whether the cursor predicts {target.phrase}"
     if study.n_people < MIN_PARTICIPANTS:
         return "too_few", f"{opening}: the study has {study.n_people} and needs at least {MIN_PARTICIPANTS}."
     values, counts = np.unique(study.y, return_counts=True)
@@ -35,7 +35,7 @@ def obstacle(study: Study, target: Target) -> tuple[str, str] | None:
     return None
 
 
-def verdict(column: str, task: Task, evidence: Evidence) -> tuple[str, str]:
+def verdict(subject: str, task: Task, evidence: Evidence) -> tuple[str, str]:
     """Return the finding, as a key, and the sentence."""
     estimates, test = evidence.estimates, evidence.test
     cursor, time = estimates["cursor"], estimates["time"]
@@ -46,13 +46,15 @@ def verdict(column: str, task: Task, evidence: Evidence) -> tuple[str, str]:
     figures = f"{figure(cursor)}, 95% interval {cursor.low:.2f} to {cursor.high:.2f}, p = {test.p_value:.3f}"
     if test.smallest_p >= ALPHA:
         reason = f"even a perfect prediction could be chance ({figures})"
-        return "too_few", f"Too few participants to say whether the cursor predicts {column}: {reason}."
+        return "too_few", f"Too few participants to say whether the cursor predicts {subject}: {reason}."
     if not test.finds_skill:
         ending = f"or adds anything to reading time alone ({figure(time)})"
-        return "no_evidence", f"There is no evidence that the cursor predicts {column} ({figures}) {ending}."
+        return "no_evidence", f"There is no evidence that the cursor predicts {subject} ({figures}) {ending}."
     adds = evidence.beyond_time.finds_skill and cursor.value > time.value
     link = " and adds to" if adds else ", but there is no evidence that it adds to"
-    sentence = f"The cursor predicts {column} in new participants ({figures}){link} reading time alone ({figure(time)})"
+    sentence = (
+        f"The cursor predicts {subject} in new participants ({figures}){link} reading time alone ({figure(time)})"
+    )
     if "order" in estimates and estimates["order"].low > task.chance and evidence.gain_over("order").low <= 0:
         sentence += f"; task order alone could explain it ({figure(estimates['order'])})"
     if "stimulus" in estimates and estimates["stimulus"].low > task.chance:

@@ -45,7 +45,7 @@ def score_correlations(study: Study, protocol: str) -> pd.DataFrame:
         correlate(frequencies, values.to_numpy(), study.people, ranked=True, protocol=protocol)
         .reset_index()
         .assign(score=name)
-        for name, values in study.scores().items()
+        for name, values in study.scores.items()
     ]
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
     return with_findings(table.reindex(columns=["score", "measure", "type", *CORRELATION_COLUMNS]), protocol)

@@ -8,7 +8,7 @@ import pandas as pd
 from analysis.results import Results, plain
 from analysis.stats import associations, coverage, questionnaires
 from analysis.stats.frequencies import PROTOCOLS
-from analysis.stats.study import Study
+from analysis.stats.study import MAX_SCORES, Study
 from analysis.stats.target import Target
 
 
@@ -31,7 +31,7 @@ def describe_study(
     label = _label_names(study, target)
     traced_label = _label_names(traced, target)
     if traced_label is None:
-        traced_label = pd.Series("all", traced.trials.index)
+        traced_label = pd.Series("all", traced.trials.index, "str")
     tables = {
         "inclusion": _inclusion(study, target),
         "reliability": questionnaires.reliability(items),
@@ -61,6 +61,7 @@ def describe_study(
             "left_out": tables["inclusion"]["reason"].value_counts().to_dict(),
             "participants_shown": tables["participant_coverage"]["participant_id"].nunique(),
         },
+        "scores_left_out": study.numeric_columns.columns[MAX_SCORES:].tolist(),
         "manipulation": check,
         "paper": {"frequency_test": frequency_test},
     }

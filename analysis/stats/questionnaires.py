@@ -48,14 +48,14 @@ def manipulation_check(study: Study) -> tuple[dict[str, Any] | None, pd.DataFram
     """Test whether reported interest follows the assigned condition; return the tests and the 2×2 counts."""
     counts = pd.DataFrame(columns=["condition", "reported", "trials"])
     condition = two_conditions(study)
-    reported = resolve_target(study.trials, "interest") if "interest" in study.scores() else None
+    reported = resolve_target(study.trials, "interest") if "interest" in study.numeric_columns else None
     if not (condition and condition.classes and reported and reported.classes):
         return None, counts
     assigned, answer = condition.values.to_numpy(), reported.values.to_numpy()
     cells = np.array([[np.sum((assigned == a) & (answer == b)) for b in (0, 1)] for a in (0, 1)])
     for (a, b), trials in np.ndenumerate(cells):
         counts.loc[len(counts)] = condition.classes[a], reported.classes[b], trials
-    robust = compare_groups(study.scores()[["interest"]], assigned, study.people).iloc[0].to_dict()
+    robust = compare_groups(study.numeric_columns[["interest"]], assigned, study.people).iloc[0].to_dict()
     worked = bool(robust["p_value"] < ALPHA and robust["z"] > 0)
     paper = chi_square(cells) | {"trials": cells.sum()}
     return {"conditions": condition.classes, "worked": worked, "robust": robust, "paper": paper}, counts
@@ -63,7 +63,7 @@ def manipulation_check(study: Study) -> tuple[dict[str, Any] | None, pd.DataFram
 
 def score_summaries(study: Study, label: pd.Series | None) -> pd.DataFrame:
     """Describe every score over all trials, by condition and by label."""
-    scores = study.scores()
+    scores = study.scores
     rows = [
         {"score": name, "by": by, "group": group} | _summary(scores.loc[chosen, name], study)
         for by, group, chosen in _groups(study, label)
@@ -78,7 +78,7 @@ def score_tests(study: Study, target: Target | None) -> pd.DataFrame:
     for by, split in (("condition", two_conditions(study)), ("label", target)):
         if split and split.classes:
             group = split.values.reindex(study.trials["trial_id"]).to_numpy()
-            tests = compare_groups(study.scores().drop(columns=split.column, errors="ignore"), group, study.people)
+            tests = compare_groups(study.scores.drop(columns=split.column, errors="ignore"), group, study.people)
             tests = tests.assign(score=tests.index, by=by, group_0=split.classes[0], group_1=split.classes[1])
             tables += [with_findings(tests, protocol)[tables[0].columns] for protocol in PROTOCOLS]
     return pd.concat(tables[1:] or tables, ignore_index=True)
@@ -86,7 +86,7 @@ def score_tests(study: Study, target: Target | None) -> pd.DataFrame:
 
 def score_changes(study: Study, label: pd.Series | None) -> pd.DataFrame:
     """Describe and test the change from `pre_X` to `post_X`, over all trials, by condition and by label."""
-    scores = study.scores()
+    scores = study.scores
     names = [name[4:] for name in scores if name.startswith("pre_") and f"post_{name[4:]}" in scores]
     rows = []
     for by, group, chosen in _groups(study, label):

@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.errors import InputError
 from analysis.stats.target import Target, tidy_column, value_name
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+
+MAX_SCORES = 100
+# Numbers that place a trial in the design, and measure nothing.
+_DESIGN = ("order", "condition", "cell", "version")
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,10 @@ class Study:
     @classmethod
     def of(cls, profiles: pd.DataFrame, trials: pd.DataFrame, target: Target | None) -> "Study":
         """Join the tables for every trial, whether or not it has a trace."""
+        if missing := {"trial_id", "participant_id"} - set(trials):
+            raise InputError(f"The trials table needs the column {min(missing)}.")
+        for trial_id in trials["trial_id"][trials["trial_id"].duplicated()]:
+            raise InputError(f"Trial {trial_id} appears twice in the trials table.")
         trials = trials.astype({"trial_id": "str", "participant_id": "str"}).sort_values("trial_id", ignore_index=True)
         ids = trials["trial_id"]
         profiles = profiles.astype({"trial_id": "str"}).set_index("trial_id").reindex(ids).reset_index(drop=True)
@@ -66,12 +75,16 @@ class Study:
         values = self.column(name)
         return None if values is None else values.map(value_name, na_action="ignore")
 
+    @property
     def scores(self) -> pd.DataFrame:
-        """Return the numeric trial columns that vary, except ids and the columns of the design."""
+        """The numeric columns that the tables cover."""
+        return self.numeric_columns.iloc[:, :MAX_SCORES]
+
+    @cached_property
+    def numeric_columns(self) -> pd.DataFrame:
+        """The numeric trial columns that vary, except ids and the columns of the design."""
         names = [
-            name
-            for name in self.trials
-            if str(name).lower() not in ("order", "condition") and not str(name).lower().endswith("_id")
+            name for name in self.trials if str(name).lower() not in _DESIGN and not str(name).lower().endswith("_id")
         ]
         columns = {str(name): tidy_column(self.trials[name]) for name in names}
         usable = {name: c for name, c in columns.items() if pd.api.types.is_float_dtype(c) and c.nunique() > 1}

@@ -30,6 +30,12 @@ class Target:
     class_values: tuple[Any, Any] | None = None
     """What a prediction of 0 and of 1 is written as: the column's own values, or 0 and 1 for a rating."""
 
+    @property
+    def phrase(self) -> str:
+        """The target in a sentence. A longer scale can pass for a 1–5 rating, so this says how it was read."""
+        endings = {"label": "", "rating": " ratings of 4–5 against 1–3", "score": " as a score"}
+        return self.column + endings[self.kind]
+
     def describe(self) -> dict[str, Any]:
         """Return the JSON values that name the target in a summary."""
         return {"column": self.column, "kind": self.kind, "classes": self.classes}

@@ -21,7 +21,7 @@ def planted():
 def test_an_effect_in_the_mix_is_found_and_said_to_add_to_reading_time(planted):
     summary = planted[2].summary["prediction"]
 
-    assert summary["verdict"].startswith("The cursor predicts interest in new participants")
+    assert summary["verdict"].startswith("The cursor predicts interest ratings of 4–5 against 1–3 in new")
     assert summary["finding"] == "adds_to_time"
     assert 0.5 < summary["auc_low"] < summary["auc"] < summary["auc_high"] <= 1
 

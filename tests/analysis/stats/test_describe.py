@@ -3,12 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from analysis.errors import InputError
 from analysis.gestures import extract
 from analysis.results import Results
 from analysis.simulation import simulate_study
 from analysis.stats import describe_study, resolve_target
 from analysis.stats.associations import score_correlations
-from analysis.stats.study import Study
+from analysis.stats.study import MAX_SCORES, Study
 from tests.support.prediction import NULL_KINDS, rule_profiles, simulated, typed_by_rule, with_unrelated_columns
 
 
@@ -152,6 +153,25 @@ def test_every_trial_that_is_left_out_has_its_reason():
     reasons = results.tables["inclusion"]["reason"].dropna().tolist()
     assert reasons == ["no cursor data", "no cursor movement", "no value of interest"]
     assert (results.summary["inclusion"]["trials"], results.summary["inclusion"]["participants"]) == (5, 3)
+
+
+def test_a_trial_listed_twice_is_refused():
+    profiles, trials = simulated()
+
+    with pytest.raises(InputError, match=f"Trial {trials['trial_id'][3]} appears twice"):
+        describe_study(profiles, pd.concat([trials, trials[3:4]]))
+
+
+def test_design_columns_are_no_scores_and_scores_past_the_limit_are_named():
+    profiles, trials = simulated()
+    columns = pd.DataFrame(np.random.default_rng(0).random((44, MAX_SCORES + 1))).add_prefix("s")
+
+    results = describe_study(
+        profiles, trials[["trial_id", "participant_id", "order"]].assign(cell=range(44)).join(columns)
+    )
+
+    assert results.summary["scores_left_out"] == [f"s{MAX_SCORES}"]
+    assert results.tables["score_correlations"]["score"].nunique() == MAX_SCORES
 
 
 def test_the_corrected_matrix_seldom_shows_a_finding_where_the_papers_nearly_always_does():
