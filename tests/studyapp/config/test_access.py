@@ -1,17 +1,16 @@
 """Who may open which address. A new URL fails this test until it has a rule here."""
 
-import re
 from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.test import Client
-from django.urls import get_resolver
 from rest_framework.authtoken.models import Token
 
 from studyapp.models import Run
 from tests.support.participation import participant_at
+from tests.support.routes import filled, routes
 from tests.support.runs import analysed_run
 from tests.support.studies import draft_study, open_study, staff_member
 
@@ -64,17 +63,8 @@ ALLOWED = {name: roles for roles, names in RULES.items() for name in names.split
 RECRUITMENT_ID = "5f3c9a77secret"
 
 
-def routes(patterns, prefix="", namespace=""):
-    for each in patterns:
-        route = prefix + str(each.pattern)
-        if hasattr(each, "url_patterns"):
-            yield from routes(each.url_patterns, route, f"{each.namespace}:" if each.namespace else namespace)
-        elif each.name or not route.startswith("admin/"):  # The admin's unnamed ones only redirect to named ones.
-            yield f"{namespace}{each.name}", route
-
-
 def test_every_url_has_a_rule():
-    assert {name for name, _ in routes(get_resolver().url_patterns)} == set(ALLOWED)
+    assert {name for name, _ in routes()} == set(ALLOWED)
 
 
 def address_maker(study, search, person, run):
@@ -102,8 +92,7 @@ def address_maker(study, search, person, run):
         values = usual.copy()
         for prefix, special in named.items():
             values |= special if name.startswith(prefix) else {}
-        route = "admin/studyapp/" if name == "admin:app_list" else route
-        return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda blank: str(values[blank[1]]), route)
+        return filled("admin/studyapp/" if name == "admin:app_list" else route, values)
 
     return address
 
@@ -139,7 +128,7 @@ def test_each_role_reaches_what_its_rule_says_and_no_more(db):
         return response.status_code not in (401, 403, 404, 405) and not sent_away
 
     wrong = {}
-    for name, route in routes(get_resolver().url_patterns):
+    for name, route in routes():
         reached = set()
         for role, browser in browsers.items():
             responses = [reply(browser, method, address(name, route)) for method in ("get", "post")]
