@@ -1,7 +1,7 @@
 """Finding a recording's offset against each page of one person, from the best evidence that there is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC
 
 import numpy as np
@@ -98,7 +98,7 @@ class Clocks:
             # Clicks alone put gaze late by the length of a press. A clock that gives fractions of a second does not.
             if 0 <= press_ms <= LONGEST_PRESS_MS and any(start % 1000 or not start for start in self.starts):
                 exact = found.offset_ms - press_ms
-                return Clock(exact, CLOCK_AND_CLICKS, Agreement(**vars(found) | {"offset_ms": exact}), confirmed=True)
+                return Clock(exact, CLOCK_AND_CLICKS, replace(found, offset_ms=exact), confirmed=True)
             return Clock(found.offset_ms, CLICKS, found, confirmed=True)
         found = self._pointer.clicks(pages, screen)
         if found.matched >= LEAST_CLICKS and found.share >= LEAST_CLICKS_MATCHED:

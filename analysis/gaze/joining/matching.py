@@ -64,31 +64,44 @@ def match_recording(recording: Recording, pages: Sequence[Page], settings: Setti
         people[page.participant_id].append(page)
     named = _named_person(recording, pages, settings, hints)
     match, unconfirmed = Match(), []
-    fixations = None
     for person in [named] if named else people:
-        for page, clock in clocks.find(people[person]).items():
-            covered = clocks.covered_share(page, clock.offset_ms)
-            if not (named or clock.confirmed):
-                unconfirmed += [person] * (not clock.contradicted)
-            elif misfit := _misfit(page, clock, covered, stated):
-                match.refusals += [misfit] * bool(covered or not len(page.spans) or page.trial_id == hints.trial)
-            else:
-                if not (stated or clock.confirmed or page.device_scale == 1):
-                    raise MissingSettings(f"Recording {recording.name}", "screen")
-                if fixations is None:
-                    fixations = fixations_of(recording, replace(settings, screen=tuple(clocks.screen_for(page))))
-                join = _join(recording, fixations, page, clock, clocks, settings)
-                if not clock.confirmed and join.accuracy_deg > MAX_UNCONFIRMED_ERROR_DEG:
-                    match.refusals.append(
-                        f"Its gaze lies {join.accuracy_deg:.0f}° from the targets of {page.trial_id}."
-                    )
-                else:
-                    match.joins.append(join)
+        found = clocks.find(people[person])
+        if named or any(clock.confirmed for clock in found.values()):
+            own = _match_person(recording, found, clocks, settings, hints)
+            match.joins += own.joins
+            match.refusals += own.refusals
+        elif found and not any(clock.contradicted for clock in found.values()):
+            unconfirmed.append(person)
     for one, other in combinations(match.joins, 2):
         if one.participant_id != other.participant_id and one.offset_ms < other.end_ms and other.offset_ms < one.end_ms:
             return Match(refusals=[f"It fits both {one.trial_id} and {other.trial_id}. Give its participant."])
     if not (match.joins or match.refusals):
         match.refusals.append(_advice(recording, clocks, named, unconfirmed, pages))
+    return match
+
+
+def _match_person(
+    recording: Recording, found: dict[Page, Clock], clocks: Clocks, settings: Settings, hints: Hints
+) -> Match:
+    """Join one person's pages. Unless the pointer confirms the clock, one page that speaks against it refuses all."""
+    match, stated, fixations = Match(), recording.screen or settings.screen, None
+    confirmed = any(clock.confirmed for clock in found.values())
+    for page, clock in found.items():
+        covered, asked = clocks.covered_share(page, clock.offset_ms), page.trial_id == hints.trial
+        if misfit := _misfit(page, clock, covered, None if confirmed else stated):
+            if not confirmed and (clock.contradicted or asked):
+                return Match(refusals=[misfit])
+            if covered or asked or not len(page.spans):
+                match.refusals.append(misfit)
+            continue
+        if not (confirmed or stated or page.device_scale == 1):
+            raise MissingSettings(f"Recording {recording.name}", "screen")
+        if fixations is None:
+            fixations = fixations_of(recording, replace(settings, screen=tuple(clocks.screen_for(page))))
+        join = _join(recording, fixations, page, clock, clocks, settings)
+        if not confirmed and join.accuracy_deg > MAX_UNCONFIRMED_ERROR_DEG:
+            return Match(refusals=[f"Its gaze lies {join.accuracy_deg:.0f}° from the targets of {page.trial_id}."])
+        match.joins.append(join)
     return match
 
 
@@ -130,7 +143,7 @@ def _misfit(page: Page, clock: Clock, covered: float, screen: tuple[float, float
             f"Its cursor is not that of {page.trial_id}: {found.matched} of {found.compared} points agree, "
             f"and the two lie {found.residual_px:.0f} px apart."
         )
-    if screen and not clock.confirmed:
+    if screen:
         across, down = page.screen / screen
         if not math.isclose(across, down, rel_tol=SHAPE_TOLERANCE):
             sizes = ["{:.0f}x{:.0f}".format(*size) for size in (screen, page.screen)]
@@ -163,7 +176,7 @@ def _advice(
     recording: Recording, clocks: Clocks, named: str | None, unconfirmed: list[str], pages: Sequence[Page]
 ) -> str:
     if unconfirmed:
-        people = list_names(dict.fromkeys(unconfirmed), 5)
+        people = list_names(unconfirmed, 5)
         return f"Only its wall clock points to a participant ({people}). If you know whose it is, give the participant."
     trials = f"no trial of {named}" if named else "no trial"
     words = [f"Its cursor agrees with {trials}." if len(recording.cursor) else "It has no cursor."]

@@ -38,7 +38,7 @@ class Page:
         self.names = {name.casefold() for name in (participant_id, *names) if name}
         layouts = sorted(layouts, key=lambda layout: layout["t_ms"])
         targets = [target for target in targets if target["geometry"] == targets[0]["geometry"]]
-        checks = [layout_of_targets(targets) | {"t_ms": -np.inf}] if targets else []
+        checks = [{**layout_of_targets(targets), "t_ms": -np.inf}] if targets else []
         self._place([*layouts, *checks])
         self._begins, self._ends, clocks = np.array(
             [[each[key] for each in layouts] for key in ("t_ms", "end_ms", "clock_ms")], float

@@ -1,4 +1,4 @@
-"""`readtrace remove_gaze`"""
+"""`readtrace unjoin`"""
 
 from argparse import ArgumentParser
 from typing import Any
