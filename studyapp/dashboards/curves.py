@@ -46,7 +46,7 @@ def confusion_figure(table: pd.DataFrame, classes: Sequence[str], outcome: str) 
         for row in zip(counts, shares, strict=True)
     ]
     figure = plots.matrix(shares, classes, classes, title="Share of the row", form=".0%", cells=cells, top=1)
-    figure["data"][0] |= {"showscale": False, "textfont": {"size": 14}, "xgap": 3, "ygap": 3}
+    figure["data"][0] |= {"showscale": False, "textfont": {"size": 14, "color": theme.INK}, "xgap": 3, "ygap": 3}
     figure["layout"]["xaxis"] |= theme.axis("Predicted")
     figure["layout"]["yaxis"] |= theme.axis(f"Actual {outcome}"[:24])
     return figure

@@ -69,6 +69,9 @@ class RunForm(forms.Form):
     def filters(self) -> list[forms.BoundField]:
         return [self[name] for name in self._columns]
 
+    def filtered(self) -> bool:
+        return any(field.value() for field in self.filters())
+
     def further(self) -> list[forms.BoundField]:
         return [self[name] for name in self._defaults if name != "grid"]
 

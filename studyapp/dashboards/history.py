@@ -81,5 +81,5 @@ def run_table(study: Study) -> Table:
         }
         for run in study.runs.all()
     )
-    columns = {name: Column(name.capitalize(), str if name == "run" else None) for name in table}
+    columns = {name: Column(name.capitalize(), str if name in ("run", "started") else None) for name in table}
     return Table("runs", "Every run of this study", tally(study), table, columns=columns)

@@ -12,6 +12,7 @@ from studyapp.dashboards.theme import Figure, Trace, axis, figure, rule, text
 from studyapp.dashboards.wording import count, measure
 
 LABEL_WIDTH = 26
+COLUMN_LABEL_WIDTH = 36
 FEW_ROWS = 16
 _SHAPES = ("circle", "diamond", "square", "triangle-up")
 
@@ -24,9 +25,7 @@ def hover(*lines: object) -> str:
 def named_axis(names: Sequence[object], *, down: bool = False, **settings: Any) -> dict[str, Any]:
     """Return an axis with a name at 0, 1, 2, …. Unlike Plotly's categories, names that look alike stay apart."""
     ends = [-0.5, len(names) - 0.5]
-    width, lines = (
-        (LABEL_WIDTH, 1) if not down else (LABEL_WIDTH, 2) if len(names) <= FEW_ROWS else (2 * LABEL_WIDTH, 1)
-    )
+    width, lines = _label_size(names) if down else (COLUMN_LABEL_WIDTH, 1)
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [text(name, width, lines) for name in names],
@@ -36,11 +35,24 @@ def named_axis(names: Sequence[object], *, down: bool = False, **settings: Any) 
     } | settings
 
 
+def _label_size(rows: Sequence[object]) -> tuple[int, int]:
+    """Return the characters and the lines that a row's name may take. Many rows lie close, each name on one line."""
+    longest = max(1, *(len(str(name)) for name in rows))
+    if len(rows) > FEW_ROWS:
+        return min(longest, 2 * LABEL_WIDTH), 1
+    return min(longest, LABEL_WIDTH), 2 if longest < 1.7 * LABEL_WIDTH else 3
+
+
 def _room(rows: Sequence[object], series: int = 1, across: int = 130) -> dict[str, Any]:
-    """Return the height and the least width of a plot of named rows. Many rows lie close, each name on one line."""
-    longest = min(max(len(str(name)) for name in rows), LABEL_WIDTH * (1 if len(rows) <= FEW_ROWS else 2))
-    row = 44 if len(rows) < 8 else 34 if len(rows) <= FEW_ROWS else 19
-    return {"height": len(rows) * max(row, 12 * series + 6), "min_width": 6 * longest + across}
+    """Return the height and the least width of a plot of named rows."""
+    width, lines = _label_size(rows)
+    row = max(44 if len(rows) < 8 else 0, 15 * lines + 4, 12 * series + 6)
+    return {"height": len(rows) * row, "min_width": 6 * width + across}
+
+
+def counting(most: float) -> dict[str, Any]:
+    """Return the settings that keep an axis of small counts to whole numbers."""
+    return {"dtick": 1} if most <= 6 else {}
 
 
 def whiskers(values: Any, low: Any, high: Any) -> dict[str, Any]:
@@ -119,7 +131,7 @@ def bars(names: Sequence[object], series: Mapping[str, pd.DataFrame], title: str
 
 def binned(values: pd.Series, bins: int = 24) -> pd.DataFrame:
     """Return the low, high and count of equal bins, so that a page carries them rather than every value."""
-    counts, edges = np.histogram(values.dropna().to_numpy(float), bins)
+    counts, edges = np.histogram(values.dropna().to_numpy(float).round(6), bins)
     return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "count": counts})
 
 
@@ -154,7 +166,7 @@ def matrix(
         "z": z,
         "zmin": -top if diverging else 0,
         "zmax": top,
-        "colorscale": theme.DIVERGING if diverging else theme.SEQUENTIAL,
+        "colorscale": theme.DIVERGING if diverging else theme.SEQUENTIAL if cells is None else theme.PALE,
         "colorbar": {
             "title": {"text": title, "side": "right", "font": {"size": 11, "color": theme.MUTED}},
             **{"tickformat": form, "tickfont": {"size": 10}, "nticks": 5, "thickness": 10, "outlinewidth": 0},
@@ -166,7 +178,7 @@ def matrix(
         "hovertemplate": f"<b>%{{y}}</b><br>%{{x}}<br>{title}: %{{z:{form}}}<extra></extra>",
     }
     if cells is not None:
-        trace |= {"text": cells, "texttemplate": "%{text}", "textfont": {"size": 11}}
+        trace |= {"text": cells, "texttemplate": "%{text}", "textfont": {"size": 11, "color": theme.INK}}
     room = _room(rows, across=110 + cell_width * len(columns))
     return figure(
         [trace],

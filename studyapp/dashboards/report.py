@@ -17,6 +17,7 @@ from studyapp.dashboards.wording import listed
 from studyapp.models import Run, Study
 from studyapp.models.drafts import Place
 from studyapp.runs.selectors import result_of
+from studyapp.runs.storage import load_table
 from studyapp.studies.definition import definition_of
 from studyapp.studies.services import current_version
 
@@ -40,9 +41,18 @@ def methods_of(study: Study, runs: list[Run]) -> Methods:
         role = "the primary analysis, which the study named in advance" if run.is_primary else "an exploratory analysis"
         stale = " It is out of date: a participant has since withdrawn." if run.out_of_date else ""
         software = listed((f"{name} {version}" for name, version in sorted(run.versions.items())), most=20)
-        paragraphs += [*own.paragraphs, f"This was run {run.pk}, {role}.{stale} It used {software}."]
+        paragraphs += [*own.paragraphs, f"This was run {run.pk}, {role}.{stale}{_left_out(run)} It used {software}."]
         references += own.references
     return Methods([*paragraphs, tally(study)], sorted(set(references)))
+
+
+def _left_out(run: Run) -> str:
+    """Return the sentence, if one is needed, on the study's trials that never entered the run."""
+    reasons = load_table(run, "left_out")["reason"].value_counts()
+    if reasons.empty:
+        return ""
+    why = listed((f"{number:,} ({reason})" for reason, number in reasons.items()), most=12)
+    return f" Further trials were left out beforehand: {why}."
 
 
 def _instruments(study: Study) -> list[str]:

@@ -24,10 +24,12 @@ PALETTE = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", ORANGE),
     *("#332288", "#999933", "#882255", "#44aa99", "#555555"),
 )
-_SHADES = ((0, 0.0), (255, 0.45), (0, 0.4))
+_SHADES = ((0, 0.0), (255, 0.3), (0, 0.4))
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x", "star", "hourglass", "bowtie")
 SEQUENTIAL = [[0, "#f4f8fb"], [0.2, "#c5deee"], [0.6, "#4a9ac9"], [1, TOKENS["brand-dark"]]]
-DIVERGING = [[0, "#9c3d00"], [0.25, "#eda566"], [0.5, "#f7f7f7"], [0.75, "#74b2d8"], [1, BRAND]]
+# These two stay pale enough for figures in ink to be read on them.
+PALE = [[0, "#f4f8fb"], [1, "#4aa0d8"]]
+DIVERGING = [[0, "#e8802f"], [0.5, "#f7f7f7"], [1, "#4aa0d8"]]
 
 _AXIS = {
     "automargin": True,
@@ -82,9 +84,12 @@ def symbol(number: int) -> str:
 
 def text(value: object, width: int = 60, lines: int = 2) -> str:
     """Return text that Plotly shows as it is, wrapped and cut to fit. All that a user wrote goes through here."""
-    wrapped = textwrap.wrap(str(value)[: 2 * width * lines], width)
+    words = str(value)
+    wrapped = textwrap.wrap(words[: 2 * width * lines], width)
     if len(wrapped) > lines:
-        wrapped[lines - 1 :] = [wrapped[lines - 1][: width - 1] + "…"]
+        # Long names often differ only in how they end.
+        end = " ".join(words[-(width // 3) :].split())
+        wrapped[lines - 1 :] = [f"{wrapped[lines - 1][: width - 1 - len(end)]}…{end}"]
     return "<br>".join(html.escape(line, quote=False).replace("%{", "&#37;{") for line in wrapped)
 
 

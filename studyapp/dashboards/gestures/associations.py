@@ -9,10 +9,12 @@ from analysis.results import Results
 from studyapp.dashboards import plots
 from studyapp.dashboards.blocks import Block, Chart, Column, Note, Table, switch
 from studyapp.dashboards.gestures.shared import (
+    MOST_SCORES,
     both_protocols,
     feature_name,
     groups,
     rows,
+    scores_omitted,
     significance,
     type_names,
     with_names,
@@ -20,7 +22,6 @@ from studyapp.dashboards.gestures.shared import (
 from studyapp.dashboards.pages import Page
 from studyapp.dashboards.wording import count, fixed, listed, p_is, precise, probability
 
-MOST_SCORES = 30
 STRONGEST = 12
 
 
@@ -75,8 +76,7 @@ def correlation_matrix(results: Results, protocol: str, measure: str) -> Chart |
         f"Spearman’s ρ between each type’s {measure} in a trial and each score: blue rises with the score, and orange "
         f"falls. {_tally(table, protocol)} {marks}"
     )
-    if len(every) > MOST_SCORES:
-        sentence += f" The first {MOST_SCORES} of {len(every):,} scores are drawn; the CSV has all."
+    sentence += scores_omitted(results.summary, len(every))
     numbers, key = with_names(table, results, protocol), f"correlations-{protocol}-{measure}"
     return Chart(
         key, "Gesture types against the scores", sentence, numbers, figure=figure, source="Table 4 of the 2014 paper"

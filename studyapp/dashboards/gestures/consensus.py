@@ -92,12 +92,11 @@ def stability(results: Results) -> Chart | None:
         )
     k = results.summary["vocabulary"]["k"]
     finding = f"The robust protocol chose {k}." if k > 1 else "None was sound, so all gestures count as one type."
-    sentence = f"How well half of the participants reproduce the best clustering at each number of types. {finding}"
-    whole_numbers = {"dtick": 1} if table["k"].max() < 12 else {}
+    sentence = f"How well random halves of the data reproduce the best clustering at each number of types. {finding}"
     figure = theme.figure(
         traces,
         height=260,
-        xaxis=theme.axis("Number of types", **whole_numbers),
+        xaxis=theme.axis("Number of types", **plots.counting(table["k"].max() - table["k"].min())),
         yaxis=theme.axis("Stability (Jaccard)", range=[0, 1.04]),
     )
     return Chart("stability", "Stability against the number of types", sentence, table, figure=figure)

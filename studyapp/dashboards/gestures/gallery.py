@@ -1,5 +1,7 @@
 """What each gesture type looks like, and where it lies among the others."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -14,6 +16,9 @@ MOST_POINTS = 60
 SMALLEST_VIEW_PX = 24
 MOST_IN_LEGEND = 16
 _SCALE_BARS_PX = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+_Drawing = tuple[list[theme.Trace], dict[str, Any], dict[str, Any]]
+# A withdrawal can take all of a type's examples with it.
+_ERASED: _Drawing = [{"x": [0], "y": [0], "mode": "text", "text": ["Examples erased"]}], {}, {}
 
 
 def _types(results: Results, protocol: str) -> pd.DataFrame:
@@ -30,7 +35,7 @@ def _path(points: NDArray[np.float64]) -> NDArray[np.float64]:
     return (points[kept] - points[0]).round(1)
 
 
-def _drawing(paths: list[NDArray[np.float64]], shade: str) -> tuple[list[theme.Trace], dict, dict]:
+def _drawing(paths: list[NDArray[np.float64]], shade: str) -> _Drawing:
     """Return the traces and axes of one type: its typical path over the others, to scale, above a scale bar."""
     typical, others = paths[0], np.concatenate([np.r_[path, [[np.nan, np.nan]]] for path in paths])
     low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
@@ -71,19 +76,18 @@ def gallery(results: Results, protocol: str) -> Chart | None:
         paths.setdefault(number, []).append(_path(xy[places]))
     parts = []
     for row, name in zip(_types(results, protocol).itertuples(), type_names(results, protocol), strict=True):
-        # A withdrawal can take all of a type's examples with it.
-        erased = [{"x": [0], "y": [0], "mode": "text", "text": ["Examples erased"]}], {}, {}
-        traces, x, y = _drawing(paths[row.type], theme.colour(row.type)) if row.type in paths else erased
+        traces, x, y = _drawing(paths[row.type], theme.colour(row.type)) if row.type in paths else _ERASED
         caption = (
             f"{theme.text(percent(row.share))} of all · stability {fixed(row.stability)}<br>"
             f"{duration(row.duration_ms)} · {whole(row.distance_px)} px · {whole(row.speed_px_s)} px/s"
         )
         to_scale = {"scaleanchor": f"x{row.type + 1 if row.type else ''}", "visible": False}
-        title = f"<b>{theme.text(name, 25)}</b>"
+        # The figures that some names end in are in the caption already.
+        title = f"<b>{theme.text(name.partition(' (')[0], 25)}</b>"
         parts.append(plots.Panel(title, traces, x | {"visible": False}, y | to_scale, caption))
     sentence = (
         f"{count(len(parts), 'type')}, drawn as real paths from the black dot. The bold path is the most typical, and "
-        "the figures are medians. Stability says how well half of the participants reproduce the type, from 0 to 1."
+        "the figures are medians. Stability says how well random halves of the data reproduce the type, from 0 to 1."
     )
     figure = plots.panels(
         parts,
@@ -103,7 +107,7 @@ def gallery(results: Results, protocol: str) -> Chart | None:
 def sizes(results: Results, protocol: str) -> Table:
     table = _types(results, protocol)
     columns = {
-        "shown": Column("Type"),
+        "title": Column("Type"),
         "gestures": Column("Gestures", whole),
         "share": Column("Share", percent),
         "trials": Column("Trials", whole),
@@ -118,7 +122,7 @@ def sizes(results: Results, protocol: str) -> Table:
         "How many gestures each type has, in how many trials and people, and how many of them are moves rather than "
         f"rests. The largest type holds {percent(table['share'].max())}."
     )
-    table = table.assign(shown=type_names(results, protocol))
+    table = table.assign(title=type_names(results, protocol))
     return Table(
         f"sizes-{protocol}", "Size of each type", sentence, table, columns=columns, source="Table 3 of the 2014 paper"
     )

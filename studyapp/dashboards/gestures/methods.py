@@ -2,7 +2,7 @@
 
 from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, vocabulary
 from studyapp.dashboards.pages import Methods, Summary
-from studyapp.dashboards.wording import count, fixed, listed, whole
+from studyapp.dashboards.wording import count, fixed, listed, p_is, whole
 
 REFERENCES = (
     "Arapakis, I., Lalmas, M., & Valkanas, G. (2014). Understanding within-content engagement through pattern analysis "
@@ -18,8 +18,8 @@ _AGGREGATIONS = {"footrule": "Spearman’s footrule", "kendall": "Kendall’s di
 _STATISTICS = (
     "Groups were compared on participants’ means, by Wilcoxon’s signed-rank test where the grouping varied within "
     "participants and by the Mann-Whitney test where it did not. Correlations were computed over trials, with "
-    "intervals and p-values that take the participant as the unit. Each table was corrected as one family (Benjamini "
-    "& Hochberg, 1995)."
+    "intervals and p-values from a jackknife over participants. Each table was corrected as one family (Benjamini & "
+    "Hochberg, 1995)."
 )
 
 
@@ -29,26 +29,31 @@ def methods(summary: Summary) -> Methods:
     return Methods([paragraph for paragraph in paragraphs if paragraph], REFERENCES)
 
 
-def chosen_trials(summary: Summary) -> str:
-    """Write a run's filter, such as "genre is science or sport"; "" if it has none."""
+def _filter(summary: Summary) -> str:
+    """Write a run's filter, such as "genre is science or sport"."""
     return " and ".join(f"{column} is {' or '.join(values)}" for column, values in summary["where"].items())
 
 
 def _data(summary: Summary) -> str:
-    kind = "simulated cursor traces" if summary["simulated"] else "cursor traces"
-    words = (
-        f"We analysed the {kind} of {count(summary['trials'], 'trial')} by "
-        f"{count(summary['participants'], 'participant')}"
-    )
-    words += f", keeping the trials where {chosen_trials(summary)}." if summary["where"] else "."
-    if reasons := summary["inclusion"]["left_out"]:
-        why = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
-        words += f" Of the eligible trials, {whole(sum(reasons.values()))} could not be used ({why})."
-    return (
-        f"{words} Following Arapakis, Lalmas and Valkanas (2014), each trace was resampled every 40 ms, or at its own "
-        "interval if that was longer, and cut into moves and rests at a threshold of 5 px a step. This gave "
+    kind, counts = "simulated cursor traces" if summary["simulated"] else "cursor traces", summary["inclusion"]
+    words = f"We analysed the {kind} of {_sample(counts['all_trials'], counts['all_participants'])}"
+    words += f", keeping the trials where {_filter(summary)}." if summary["where"] else "."
+    words += (
+        "Each trace was resampled every 40 ms, or at its own interval if that was longer. Following Arapakis, Lalmas "
+        "and Valkanas (2014), it was cut into moves and rests at a threshold of 5 px a step. This gave "
         f"{count(summary['gestures'], 'gesture')}, each described by 62 features."
     )
+    if reasons := counts["left_out"]:
+        why = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
+        words += (
+            f"Some trials lacked gestures or an outcome ({why}), which left "
+            f"{_sample(counts['trials'], counts['participants'])}."
+        )
+    return words
+
+
+def _sample(trials: int, participants: int) -> str:
+    return f"{count(trials, 'trial')} by {count(participants, 'participant')}"
 
 
 def _source(chosen: Summary) -> str:
@@ -102,9 +107,10 @@ def _prediction(summary: Summary) -> str:
             f"{procedure['features']} features of a trace. Skill was measured by "
             f"{'the area under the ROC curve' if classes else 'Spearman’s ρ'} in {procedure['folds']}-fold "
             f"cross-validation with whole participants held out, run {count(procedure['repeats'], 'time')}. Its 95% "
-            "interval comes from a bootstrap over participants, and its p-value from "
-            f"{count(procedure['permutations'], 'permutation')} of the outcome {procedure['permuted']} participants, "
-            "each with a full refit. "
+            "interval comes from a bootstrap over participants, widened for the variability of refitting, and its "
+            f"p-value from {count(procedure['permutations'], 'permutation')} of the outcome {procedure['permuted']} "
+            "participants, each with a full refit. A second permutation test, with reading time regressed out of the "
+            f"features, asked whether the cursor adds to it ({p_is(prediction['beyond_time_p_value'])}). "
         )
     if summary["paper"]["classifiers"]:
         words += (

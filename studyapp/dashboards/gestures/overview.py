@@ -73,7 +73,7 @@ def inclusion(results: Results) -> Chart | None:
         finding = (
             f"{analysed:,} of {count(len(trials), 'trial')} were analysed. The grey bars say why the rest were not."
         )
-    figure = plots.bars(table["outcome"].tolist(), {"Trials": points}, "Trials")
+    figure = plots.bars(table["outcome"].tolist(), {"Trials": points}, "Trials", **plots.counting(len(trials)))
     return Chart("inclusion", "Who was included", finding, table, figure=figure, half=True)
 
 
@@ -111,7 +111,7 @@ def manipulation_check(results: Results) -> Chart | None:
         f"{check['conditions'][0]} ({robust['test']}, {p_is(robust.get('p_value'))}). By the paper’s test, "
         f"χ² = {fixed(paper['chi_square'])}, φ = {fixed(paper['phi'])}, {p_is(paper['p_value'])}."
     )
-    figure = plots.bars(conditions, series, "Trials")
+    figure = plots.bars(conditions, series, "Trials", **plots.counting(table["trials"].max()))
     return Chart(
         "manipulation", "Manipulation check", sentence, table, figure=figure, half=True, source="§3.5 of the 2014 paper"
     )
@@ -128,7 +128,11 @@ def spread(results: Results) -> Chart | None:
     }
     bins = {name: plots.binned(values) for name, values in measures.items()}
     parts = [
-        plots.Panel(theme.text(name), [plots.histogram(table, "trial")], y=theme.axis("Trials", rangemode="tozero"))
+        plots.Panel(
+            f"<b>{name}</b>",
+            [plots.histogram(table, "trial")],
+            y=theme.axis("Trials", **plots.counting(table["count"].max())),
+        )
         for name, table in bins.items()
     ]
     sentence = (

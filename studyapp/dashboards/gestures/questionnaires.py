@@ -8,11 +8,10 @@ import pandas as pd
 from analysis.results import Results
 from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Block, Chart, Column, Exhibit, Note, Table, switch
-from studyapp.dashboards.gestures.shared import groups, rows, significance
+from studyapp.dashboards.gestures.shared import MOST_SCORES, groups, rows, scores_omitted, significance
 from studyapp.dashboards.pages import Page
 from studyapp.dashboards.wording import count, fixed, listed, measure, probability, whole
 
-MOST_SCORES = 30
 USUAL_ALPHA = 0.7
 
 
@@ -71,8 +70,7 @@ def scores(results: Results, by: str) -> Chart | None:
         "Each box spans the middle half of the trials, with the median and the extremes. The dot beside it is the "
         "mean over participants, with its 95% interval."
     )
-    if len(every) > MOST_SCORES:
-        sentence += f" The first {MOST_SCORES} of {len(every):,} scores are drawn; the CSV has all."
+    sentence += scores_omitted(results.summary, len(every))
     figure = plots.panels(parts, width=160, height=130, left=36, top=40, bottom=14, showlegend=len(names) > 1)
     return Chart(f"scores-{by}", "Scores", sentence, table, figure=figure)
 
@@ -93,7 +91,7 @@ def tests(results: Results, by: str) -> Table | None:
         "higher."
     )
     if table["dropped"].any():
-        sentence += " People with trials in only one group are dropped from a paired test."
+        sentence += " Wilcoxon’s test drops people who are in only one group, and Mann-Whitney’s those who are in both."
     columns = {
         "score": Column("Score"),
         "mean_0": Column(first, measure),

@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.results import Results
 from studyapp.dashboards.blocks import Block, Exhibit, Note, Tone, switch
 from studyapp.dashboards.pages import Summary
-from studyapp.dashboards.wording import p_is
+from studyapp.dashboards.wording import listed, p_is
 
 PROTOCOLS = {"robust": "Robust", "paper": "Paper"}
 ALGORITHMS = {
@@ -44,6 +44,7 @@ INDICES = {
     "trace_w": "Tr(W)",
 }
 METRICS = {"auc": "AUC", "rho": "ρ"}
+MOST_SCORES = 30
 _TONES: dict[str, Tone] = {"adds_to_time": "good", "predicts": "good", "no_evidence": "plain"}
 _FEATURES = {
     "duration_ms": "Duration",
@@ -90,14 +91,23 @@ def with_names(table: pd.DataFrame, results: Results, protocol: str) -> pd.DataF
 
 
 def groups(summary: Summary, by: str, found: Iterable[str]) -> dict[str, str]:
-    """Return the groups of a split by "label" or "condition" with their names, the negative one first."""
-    if by == "label" and (target := summary["target"]) and target["classes"]:
+    """Return the groups of a split by "label", "condition" or "all" with their names, the negative one first."""
+    if by == "condition":
+        order, prefix = (summary["manipulation"] or {}).get("conditions", []), ""
+    elif by == "label" and (target := summary["target"]) and target["classes"]:
         order, prefix = target["classes"], f"{target['column']}: "
     else:
-        order, prefix = (summary["manipulation"] or {}).get("conditions", []), ""
-    present = list(dict.fromkeys(found))
-    ordered = sorted(present, key=lambda group: order.index(group) if group in order else len(order))
-    return {group: "All trials" if (group, prefix) == ("all", "") else prefix + group for group in ordered}
+        return {"all": "All trials"}
+    ordered = sorted(dict.fromkeys(found), key=lambda group: order.index(group) if group in order else len(order))
+    return {group: prefix + group for group in ordered}
+
+
+def scores_omitted(summary: Summary, analysed: int) -> str:
+    """Return the sentences, if any are needed, that say which scores a chart lacks."""
+    words = f" The first {MOST_SCORES} of {analysed:,} scores are drawn; the CSV has all." * (analysed > MOST_SCORES)
+    if beyond := summary.get("scores_left_out"):
+        words += f" There were too many to analyse them all, so these were left out: {listed(beyond)}."
+    return words
 
 
 def feature_name(feature: str) -> str:

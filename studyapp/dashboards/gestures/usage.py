@@ -12,7 +12,7 @@ from studyapp.dashboards.gestures.shared import both_protocols, groups, rows, ty
 from studyapp.dashboards.pages import Page
 from studyapp.dashboards.wording import count, percent
 
-FEW_TYPES = 6
+FEW_TYPES = 8
 MOST_NAMED_COLUMNS = 56
 MOST_TYPES_WITH_FIGURES = 20
 _LAGS = {

@@ -48,8 +48,8 @@ def test_users_text_holds_no_markup_or_template_and_reads_back_the_same(words):
     assert html.unescape(safe) == words
 
 
-def test_long_text_is_cut_with_an_ellipsis():
-    assert theme.text("one two three four five", 9, 2) == "one two<br>three…"
+def test_long_text_is_cut_before_its_end():
+    assert theme.text("one two three four five six", 9, 2) == "one two<br>three…six"
 
 
 def test_a_hundred_types_each_have_their_own_look():

@@ -67,15 +67,19 @@ def test_every_table_and_figure_of_the_paper_is_there_and_plotly_accepts_it(news
 
 
 def test_one_type_and_too_few_participants_are_explained(admin_client, news):
-    texts = pages_of(admin_client, Study.objects.get(slug="tiny").runs.get())
+    run = Study.objects.get(slug="tiny").runs.get()
+    assert run.summary["vocabulary"]["k"] == 1
 
-    assert "all of them count as one type" in texts["gestures"]
+    texts = pages_of(admin_client, run)
+
+    assert run.summary["vocabulary"]["verdict"] in texts["gestures"]
+    assert "Transitions" not in texts["gestures"]
     assert "Too few participants" in texts["overview"]
 
 
 def test_after_a_withdrawal_pages_are_out_of_date_and_hold_nothing_of_that_person(analyst, news):
     person = news.participants.order_by("code").last()
-    assert person.code in pages_of(analyst, run_of(news, "rating"))["gestures"]
+    assert person.code in analyst.get("/dashboard/news/gestures/").text
 
     withdraw(participant=person)
 

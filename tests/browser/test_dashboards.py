@@ -1,0 +1,121 @@
+"""The dashboard and the report in Chromium."""
+
+from xml.etree import ElementTree
+
+import PIL.Image
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from studyapp.dashboards.gestures.analysis import GESTURES
+from studyapp.runs import engine
+from tests.support.dashboards import (
+    ODD_COLUMN,
+    ODD_PERSON,
+    ODD_TITLE,
+    ODD_VALUES,
+    analysed_studies,
+    assert_charts_drawn,
+    run_of,
+    sign_in,
+    watch,
+)
+from tests.support.runs import finish
+from tests.support.studies import staff_member
+
+PHONE = {"width": 375, "height": 700}
+
+
+@pytest.fixture
+def news(site, context, page):
+    """The analysed study, with its analyst signed in. A console error or a third-party request fails the test."""
+    study = analysed_studies()
+    sign_in(context, site, staff_member("analyst", study, "analyst"))
+    faults = watch(page, site)
+    yield study
+    assert faults == []
+
+
+def download(page, locator, path):
+    with page.expect_download() as started:
+        locator.click()
+    started.value.save_as(path)
+    return started.value.suggested_filename
+
+
+def test_every_page_draws_its_charts_and_fits_a_phone(site, page, news):
+    run, score = run_of(news, "two values"), run_of(news, "score")
+    page.set_viewport_size(PHONE)
+    words = ""
+
+    for address in (
+        *(f"news/{each.slug}/?run={run.pk}" for each in GESTURES.pages),
+        f"news/prediction/?run={score.pk}",
+        f"news/runs/compare/?run={run.pk}&run={score.pk}",
+        *("", "news/runs/", "news/runs/new/", "news/downloads/", "news/consensus/configurations/"),
+    ):
+        assert page.goto(f"{site.url}/dashboard/{address}").ok
+        # The consensus page's views are alike but for their numbers, and are slow to draw.
+        assert_charts_drawn(page, every_view="consensus" not in address)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
+        assert page.locator(".modebar-btn").count() == 0
+        words += "\n".join(page.locator(".plot text").all_text_contents())
+
+    assert all(odd in words for odd in (ODD_COLUMN, ODD_PERSON, *ODD_VALUES))
+
+
+def test_a_chart_is_saved_with_its_title_and_marked_as_simulated(site, page, news, tmp_path):
+    run = run_of(news, "two values")
+    page.goto(f"{site.url}/dashboard/news/associations/?run={run.pk}")
+    card = page.locator("#correlations-robust-share")
+
+    name = download(page, card.get_by_role("button", name="SVG"), tmp_path / "chart.svg")
+    download(page, card.get_by_role("button", name="PNG"), tmp_path / "chart.png")
+
+    assert name == f"news-simulated-run{run.pk}-correlations-robust-share.svg"
+    words = "".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
+    assert "Gesture types against the scores (Robust: shares)" in words
+    assert f"SIMULATED DATA · {ODD_TITLE} · run {run.pk} (exploratory)" in words
+    assert f"{ODD_COLUMN} score" in words
+    with PIL.Image.open(tmp_path / "chart.png") as image:
+        assert image.width > 2000
+        assert len(image.convert("RGB").getcolors(2**24)) > 100
+    assert not Axe().run(page).response["violations"]
+
+    card.locator(".nsewdrag").hover(position={"x": 9, "y": 9})
+    expect(card.locator(".hovertext")).to_contain_text(f"{ODD_COLUMN} score")
+
+
+def test_a_run_is_set_up_followed_live_and_opened_when_it_ends(site, page, news):
+    page.goto(f"{site.url}/dashboard/news/runs/")
+    page.get_by_role("link", name="Run again").first.click()
+    page.get_by_label("Outcome to predict").select_option("")
+    page.get_by_label("Rank aggregation").select_option("kendall")
+    assert not Axe().run(page).response["violations"]
+
+    page.get_by_role("button", name="Start the run").dblclick()
+
+    doing = page.locator("[data-progress] b")
+    at_first = doing.inner_text()
+    engine.do_next_unit()
+    expect(doing).not_to_have_text(at_first, timeout=30_000)
+    finish(news.runs.first())
+    expect(page.get_by_role("heading", name="Nothing was predicted")).to_be_visible(timeout=30_000)
+    assert news.runs.count() == 5
+
+
+def test_the_report_draws_and_saves_its_charts_with_no_network(site, page, news, browser, tmp_path):
+    page.goto(f"{site.url}/dashboard/news/downloads/")
+    download(page, page.get_by_role("link", name="Download the report"), tmp_path / "report.html")
+
+    with browser.new_context(offline=True) as offline:
+        report = offline.new_page()
+        faults = watch(report)
+        report.goto((tmp_path / "report.html").as_uri())
+        assert_charts_drawn(report, every_view=False)
+        assert report.locator(".plot[data-drawn]").count() > 20
+        download(report, report.locator("#null").get_by_role("button", name="PNG"), tmp_path / "null.png")
+        download(report, report.locator("#null").get_by_role("link", name="CSV"), tmp_path / "null.csv")
+
+    assert (tmp_path / "null.csv").read_text().startswith("value,simulated\n")
+    assert faults == []
