@@ -14,7 +14,7 @@ class Participant(models.Model):
         ACTIVE = "active"
         COMPLETED = "completed"
         EXPIRED = "expired"
-        FAILED_CHECK = "failed_check", "Failed a check"
+        FAILED_CHECK = "failed_check", "Screened out"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
     version = models.ForeignKey(StudyVersion, models.RESTRICT, null=True, blank=True, related_name="participants")

@@ -20,7 +20,7 @@ PREVIEW_LIFETIME = timedelta(days=1)
 
 
 class NotAdmitted(Exception):
-    """`reason` is not_open, quota_full, already_started, unknown_code or used_code."""
+    """`reason` is not_open, quota_full, withdrawn, already_started, unknown_code or used_code."""
 
     def __init__(self, reason: str) -> None:
         self.reason = reason
@@ -52,6 +52,8 @@ def earlier_session(study: Study, arrival: Arrival) -> Participant | None:
         return None
     earlier = study.participants.filter(recruitment_id=arrival.recruitment_id).first()
     if earlier is None:
+        if study.withdrawals.filter(recruitment_id=arrival.recruitment_id).exists():
+            raise NotAdmitted("withdrawn")
         return None
     if study.recruitment == Study.Recruitment.LAB_CODES:
         if earlier.finished_at:

@@ -89,7 +89,7 @@ def test_a_double_click_and_back_then_submit_give_one_answer_and_the_current_ste
     fill_in(page)
     old_form = page.evaluate("String(new URLSearchParams(new FormData(document.forms.step)))")
 
-    with page.expect_navigation():
+    with page.expect_event("load"):
         continue_button(page).dblclick()
     # On a fast connection the second click lands on the next page.
     continue_button(page).dispatch_event("click", {"detail": 2})

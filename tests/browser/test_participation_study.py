@@ -115,7 +115,7 @@ def test_the_whole_study_can_be_done_by_keyboard(page, site):
     study = open_study(questionnaires=[questionnaire(*kinds), "interest"], completed_code="DONE")
 
     def keys(*names):
-        with page.expect_navigation():
+        with page.expect_event("load"):
             for name in names:
                 page.keyboard.press(name)
 

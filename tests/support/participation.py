@@ -127,7 +127,7 @@ def current_step(page):
 
 def press(page, button):
     """Click a button or link, and wait for the page that it leads to."""
-    with page.expect_navigation():
+    with page.expect_event("load"):
         button.click()
 
 

@@ -39,8 +39,8 @@ def enter(request: HttpRequest, study: Study, version: StudyVersion) -> HttpResp
     try:
         response = (_consent if request.method == "POST" else _welcome)(request, study, version, arrival)
     except NotAdmitted as refusal:
-        if refusal.reason == Outcome.QUOTA_FULL:
-            return redirect("participation:outcome", study.slug, Outcome.QUOTA_FULL)
+        if refusal.reason in PUBLIC_OUTCOMES:
+            return redirect("participation:outcome", study.slug, refusal.reason)
         return public_page(request, refusal.reason, study, version)
     if here and here.finished_at and pages.COOKIE not in response.cookies:
         pages.forget_session(response, study)  # So that Back does not show the last person's codes.

@@ -1,9 +1,12 @@
 """From consent to debrief, as the server sees it."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 
 from studyapp.models import PageLoad, Participant
@@ -149,6 +152,21 @@ def test_only_the_current_step_counts_and_only_once_it_was_served(step):
     assert response.url == visitor.url
     assert visitor.participant.step == "task2:article"
     assert list(visitor.participant.answers.values_list("value", flat=True)) == [4]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_same_answers_sent_at_the_same_moment_are_stored_once():
+    visitor = participant_at(open_study(short=True), "task1.interest")
+    visitor.page()
+
+    def send(_):
+        with closing(connection):
+            return visitor.client.post(visitor.url, {"step": "task1.interest", "q-interest": 4}).status_code
+
+    with ThreadPoolExecutor(6) as pool:
+        assert set(pool.map(send, range(6))) == {302}
+
+    assert (visitor.participant.answers.count(), visitor.participant.step) == (1, "task2:article")
 
 
 def test_a_session_opens_only_in_its_own_browser():

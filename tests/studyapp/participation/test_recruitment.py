@@ -226,4 +226,5 @@ def test_withdrawing_mid_study_frees_the_place_and_may_keep_the_id_for_payment()
     assert [(row.recruitment_id, row.outcome, row.return_code) for row in payments(study)] == [
         ("5f1a2b3c", "withdrawn", "LEFT")
     ]
+    assert "You have withdrawn" in leaver.client.get(leaver.link, follow=True).text
     assert participant_at(study, None, "?PROLIFIC_PID=next").participant.status == "active"
