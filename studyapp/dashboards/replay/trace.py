@@ -86,7 +86,7 @@ def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) ->
             "types": {row.type: {"name": row.name, "colour": theme.colour(row.type)} for row in types.itertuples()},
             "layouts": [
                 {"t_ms": layout["t_ms"], "areas": layout["areas"]}
-                | ({"viewport": layout["viewport"], "corner": [0, 0]} if "viewport" in layout else window)
+                | ({"viewport": layout["content"], "corner": [0, 0]} if "content" in layout else window)
                 for layout in layouts[:: -(-len(layouts) // MAX_LAYOUTS)]
             ],
         }
