@@ -85,7 +85,9 @@ def symbol(number: int) -> str:
 def text(value: object, width: int = 60, lines: int = 2) -> str:
     """Return text that Plotly shows as it is, wrapped and cut to fit. All that a user wrote goes through here."""
     words = str(value)
-    wrapped = textwrap.wrap(words[: 2 * width * lines], width)
+    # textwrap breaks lines at hyphens, and column names read best broken at their underscores.
+    swap = str.maketrans("_-", "-_")
+    wrapped = [line.translate(swap) for line in textwrap.wrap(words[: 2 * width * lines].translate(swap), width)]
     if len(wrapped) > lines:
         # Long names often differ only in how they end.
         end = " ".join(words[-(width // 3) :].split())

@@ -135,8 +135,9 @@ def agreement(results: Results, protocol: str) -> Chart | None:
 
 
 def scores_by_k(results: Results, representation: str) -> Chart | None:
-    table = rows(results, "scores_by_k", representation=representation)
-    if table.empty:
+    every = rows(results, "scores_by_k", representation=representation)
+    # Only Cobweb goes past the largest k, and its few partitions there would hide the trend.
+    if every.empty or (table := every[every["clusters"] <= results.summary["settings"]["max_k"]]).empty:
         return None
     chosen = {name: vocabulary(results.summary, protocol) for protocol, name in PROTOCOLS.items()}
     clusters, parts = table["clusters"].to_numpy(), list[plots.Panel]()
@@ -161,7 +162,7 @@ def scores_by_k(results: Results, representation: str) -> Chart | None:
         "dotted line is the robust choice. An index that keeps improving to the right edge cannot choose that number."
     )
     figure = plots.panels(parts, width=160, height=96, left=50, top=46, bottom=26)
-    return Chart(f"scores-by-k-{representation}".replace("_", "-"), "Scores against k", sentence, table, figure=figure)
+    return Chart(f"scores-by-k-{representation}".replace("_", "-"), "Scores against k", sentence, every, figure=figure)
 
 
 PAGE = Page("consensus", "Consensus", ["stability_by_k", "index_agreement", "scores_by_k", "configurations"], build)

@@ -59,7 +59,7 @@ def headline(prediction: Summary) -> Tiles:
         (
             "p, beyond reading time",
             probability(prediction["beyond_time_p_value"]),
-            "with time partialled out",
+            "with time taken out",
         ),
     ]
     if prediction["accuracy"] is not None:

@@ -52,6 +52,10 @@ def test_long_text_is_cut_before_its_end():
     assert theme.text("one two three four five six", 9, 2) == "one two<br>three…six"
 
 
+def test_a_column_name_is_broken_at_an_underscore():
+    assert theme.text("body_time_to_first_fixation", 16) == "body_time_to_<br>first_fixation"
+
+
 def test_a_hundred_types_each_have_their_own_look():
     assert len({(theme.colour(number), theme.symbol(number)) for number in range(100)}) == 100
 
