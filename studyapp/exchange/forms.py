@@ -7,13 +7,10 @@ from django.core.files.uploadedfile import UploadedFile
 
 from analysis.gaze.joining import hints
 from studyapp.models import Study
+from studyapp.studies.forms.base import ManyFilesInput
 
 MAX_UPLOAD_BYTES = 2**30
 NOT_STATED = [("", "Not stated")]
-
-
-class ManyFilesInput(forms.FileInput):
-    allow_multiple_selected = True
 
 
 class ManyFilesField(forms.FileField):

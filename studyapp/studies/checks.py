@@ -1,10 +1,11 @@
 """The publishing check: what stops a study from running, and what its experimenter should know."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from studyapp.models.drafts import Design, ItemType
+from analysis.gaze import quality
+from studyapp.models.drafts import Design, ItemType, Shuffle
 from studyapp.studies import designs
 from studyapp.studies.definition import Definition
 from studyapp.studies.schema import repeated
@@ -12,11 +13,17 @@ from studyapp.studies.text import word_count
 
 MAX_RANKED = 40
 MAX_GENRES = 12
+# Spelled out, since the module that measures them loads pandas. A test keeps the two alike.
+_EYE_METRICS = (
+    *("time_to_first_fixation_ms", "fixations_before", "first_fixation_duration_ms", "fixation_duration_ms"),
+    *("total_fixation_duration_ms", "fixation_count", "visit_duration_ms", "total_visit_duration_ms", "visit_count"),
+)
 # Columns of the trials table that the site fills itself.
 RESERVED_COLUMNS = {
     *("trial_id", "participant_id", "order", "stimulus_id", "genre", "condition", "cell", "version", "seed"),
     *("task_type", "ranking", "images", "result_order", "clicked_rank", "clicked_result", "correct", "reading_ms"),
-    *("study_version", "session_status", "session_exclusion", "simulated_data", "gaze_lost_share"),
+    *("study_version", "session_status", "session_exclusion", "simulated_data", *quality.COLUMNS),
+    *(f"{area}_{metric}" for area in ("body", "results", "all_areas") for metric in _EYE_METRICS),
 }
 # The admin pages on which findings are mended.
 PAGES = {
@@ -49,10 +56,21 @@ def outcome_columns(definition: Definition) -> list[str]:
             for column, item in placement.plain_items.items()
             if item.type != ItemType.SINGLE or len(item.choices) == 2
         ]
-    if definition.kind == "search":
-        return [*columns, "task_type", "ranking", "images"]
-    has_conditions = definition.needs_ranking or any(article.condition for article in definition.articles)
-    return [*columns, "condition"] if has_conditions else columns
+    return columns + [factor for factor, varies in _factors(definition).items() if varies]
+
+
+def _factors(definition: Definition) -> dict[str, bool]:
+    """Return the design's two-valued columns, each with whether both values can occur."""
+    if definition.kind == "reading":
+        return {"condition": definition.needs_ranking or len({each.condition for each in definition.articles}) > 1}
+    tasks = definition.search_tasks
+    return {
+        # Before there are tasks, either may still vary.
+        "task_type": len({task.type for task in tasks}) != 1,
+        "ranking": definition.shuffle == Shuffle.HALF,
+        "images": len({task.has_images for task in tasks}) != 1,
+        "correct": len({result.correct for task in tasks for result in task.results}) > 1,
+    }
 
 
 def problems(definition: Definition) -> list[Finding]:
@@ -72,7 +90,8 @@ def problems(definition: Definition) -> list[Finding]:
     if not outcome:
         found.append(Finding("plan", "Choose the primary outcome."))
     elif outcome not in outcome_columns(definition):
-        found.append(Finding("plan", f"The study does not measure its primary outcome, “{outcome}”. Choose another."))
+        fault = "has only one value of" if outcome in _factors(definition) else "does not measure"
+        found.append(Finding("plan", f"The study {fault} its primary outcome, “{outcome}”. Choose another."))
     return found
 
 
@@ -142,6 +161,33 @@ def advice(definition: Definition) -> list[Finding]:
         if len(designs.article_pools(definition)) < len(conditions) * len(definition.genres):
             found.append(Finding("articles", "A genre lacks one level of interest, so the two are confounded."))
     return found
+
+
+def version_advice(draft: Definition, taken: Iterable[Definition]) -> list[Finding]:
+    """Say where the draft breaks with the versions that people have taken, given oldest first."""
+    taken, found = list(taken), []
+    if taken and (kept := taken[0].plan.primary_outcome) != draft.plan.primary_outcome:
+        message = f"People have taken part, so “{kept}” stays the primary outcome. To start afresh, copy the study."
+        found.append(Finding("plan", message))
+    now = _ranges(draft)
+    changed = {column for each in taken for column, span in _ranges(each).items() if now.get(column, span) != span}
+    for column in sorted(changed):
+        message = f"“{column}” had another range for earlier participants, and analyses would pool the two. Rename it."
+        found.append(Finding("questionnaires", message))
+    return found
+
+
+def _ranges(definition: Definition) -> dict[str, tuple[int, int]]:
+    """Return the lowest and highest possible value of each score and rating."""
+    ranges = {}
+    for placement in definition.placements():
+        for scale in placement.scales:
+            count = len(scale.items) if scale.method == "sum" else 1
+            ranges[scale.column] = (count * scale.low, count * scale.high)
+        for column, item in placement.plain_items.items():
+            if item.type == ItemType.LIKERT:
+                ranges[column] = (1, len(placement.questionnaire.options(item)))
+    return ranges
 
 
 def quota_advice(quota: int | None, cell_count: int) -> str:

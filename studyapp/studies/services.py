@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from studyapp.models import Image, Membership, Study, StudyVersion
@@ -62,6 +63,21 @@ def copy_study(*, source: Study, slug: str, title: str, owner: User) -> Study:
 def current_version(study: Study) -> StudyVersion | None:
     """Return the version that a new participant gets."""
     return study.versions.defer("definition").order_by("-number").first()
+
+
+def versions_taken(study: Study) -> QuerySet[StudyVersion]:
+    """Return the versions that have participants, oldest first."""
+    taken = study.participants.filter(is_preview=False).values("version")
+    return study.versions.defer("definition").filter(pk__in=taken).order_by("number")
+
+
+def primary_outcome(study: Study) -> str:
+    """Return the column that the study named as its outcome when it was published; "" if it named none.
+
+    It is the first version's that had a participant, since an outcome chosen after seeing data is not a primary one.
+    """
+    version = versions_taken(study).first() or current_version(study)
+    return definition_of(version).plan.primary_outcome if version else ""
 
 
 def preview_definition(study: Study) -> Definition:

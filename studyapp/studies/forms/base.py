@@ -42,6 +42,10 @@ def text_box(rows: int, **attrs: str) -> forms.Textarea:
     return forms.Textarea(attrs={"rows": rows, **attrs})
 
 
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
 class LinesField(forms.CharField):
     """A list of texts, typed one to a line."""
 

@@ -8,7 +8,7 @@ from studyapp.models import Article, SearchResult, SearchTask
 from studyapp.studies import text
 from studyapp.studies.definition import MAX_RESULTS
 from studyapp.studies.editing import known_genres
-from studyapp.studies.forms.base import Layout, PictureForm, Rows, free_key, text_box
+from studyapp.studies.forms.base import Layout, ManyFilesInput, PictureForm, Rows, free_key, text_box
 from studyapp.studies.schema import IDENTIFIER
 
 _KEY_HELP = "Leave it empty to have one made."
@@ -68,17 +68,13 @@ class ArticleForm(PictureForm):
         return data
 
 
-class _ManyFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
 class BulkForm(Layout, forms.Form):
     file = forms.FileField(
         help_text="CSV, Excel (xlsx) or JSON.", widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.json"})
     )
     images = forms.Field(
         required=False,
-        widget=_ManyFiles(attrs={"accept": "image/*"}),
+        widget=ManyFilesInput(attrs={"accept": "image/*"}),
         help_text="If the file has an image column, choose the images that it names, up to 99.",
     )
 

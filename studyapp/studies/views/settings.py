@@ -47,6 +47,8 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
     if _save_draft(request, study, form):
         return redirect(study)
     lead = "Decide this before there is data. It is frozen with each published version."
+    if services.versions_taken(study).exists():
+        lead += f" People have taken part, so “{services.primary_outcome(study)}” stays the primary outcome."
     return show(request, "form", study, checks.PAGES["plan"], form=form, lead=lead)
 
 

@@ -73,6 +73,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 def _publishing(study: Study) -> dict[str, Any]:
     draft = drafts.draft_definition(study)
     problems, advice = checks.problems(draft), checks.advice(draft)
+    advice += checks.version_advice(draft, map(definition_of, services.versions_taken(study)))
     runnable = not checks.running_problems(draft)
     cell_count = len(designs.cells(draft)) if runnable else 0
     if runnable and (uneven := checks.quota_advice(study.quota, cell_count)):

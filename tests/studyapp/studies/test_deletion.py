@@ -3,7 +3,7 @@ from django.apps import apps
 from django.db import connection, models
 
 from studyapp.capture.services import store_traces
-from studyapp.models import Batch, Study
+from studyapp.models import Artifact, Batch, Fixations, GazeJoin, SavedModel, Study
 from studyapp.studies import services
 from tests.support.studies import open_study, page_url, submit
 
@@ -21,7 +21,13 @@ def collect(study, people):
     store_traces(
         trials, pd.DataFrame({"trial_id": list(trials), "t_ms": 0.0, "x": 1.0, "y": 2.0, "event": "mousemove"})
     )
-    study.runs.create(settings={}, versions={}).units.create(stage="extract", parameters={}, key="a")
+    Fixations.objects.create(trial=trial, count=0, packed=b"")
+    GazeJoin.objects.create(trial=trial, offset_ms=0, end_ms=1, points=0)
+    run = study.runs.create(settings={}, versions={})
+    run.units.create(stage="extract", parameters={}, key="a")
+    run.tables.create(name="trials", columns=[], rows=0, data=b"")
+    SavedModel.objects.create(run=run, data=b"")
+    Artifact.objects.create(study=study, key="a", data=b"")
 
 
 def test_deleting_needs_a_closed_study_and_its_name_and_then_leaves_no_row(client, ada, django_assert_max_num_queries):

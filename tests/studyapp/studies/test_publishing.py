@@ -1,15 +1,26 @@
+import re
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from analysis.errors import InputError
+from analysis.gaze.eye_metrics import METRICS
 from studyapp.models import Draft, Study
 from studyapp.studies import checks, services
 from studyapp.studies.definition import definition_of
 from studyapp.studies.progress import next_step, with_progress
 from studyapp.studies.recruitment import way_out
-from tests.support.studies import draft_study, filler_articles, make_definition, open_study, page_url, submit
+from studyapp.trials.eye_metrics import DEFAULT_AREAS
+from tests.support.studies import (
+    draft_study,
+    filler_articles,
+    filler_search_tasks,
+    make_definition,
+    open_study,
+    page_url,
+    submit,
+)
 
 SONA = "https://school.sona-systems.example/webstudy_credit.aspx?experiment_id=12&credit_token=ab34&survey_code="
 ORDER = {"key": "own", "title": "Own", "places": ["exit"], "items": [{"key": "order", "text": "?", "type": "number"}]}
@@ -28,6 +39,9 @@ ORDER = {"key": "own", "title": "Own", "places": ["exit"], "items": [{"key": "or
         ({"questionnaires": ["panas"]}, "plan", "does not measure its primary outcome"),
         ({"questionnaires": ["interest", ORDER]}, "questionnaires", "“order” is used twice"),
         ({"kind": "search", "task_count": 3}, "search_tasks", "2 of the 3 tasks"),
+        ({"kind": "search", "search_tasks": filler_search_tasks(3)[::2]}, "plan", "only one value"),
+        ({"kind": "search", "shuffle": "always", "plan": {"primary_outcome": "ranking"}}, "plan", "only one value"),
+        ({"kind": "search", "plan": {"primary_outcome": "images"}}, "plan", "only one value"),
     ],
 )
 def test_the_check_says_what_is_missing_and_where(changes, page, cause):
@@ -35,6 +49,34 @@ def test_the_check_says_what_is_missing_and_where(changes, page, cause):
 
     assert first.page == page
     assert cause in first.message
+
+
+def test_a_search_study_can_predict_what_varies_in_it():
+    definition = make_definition("search", short=True, shuffle="half")
+
+    assert checks.outcome_columns(definition) == ["task_type", "ranking", "correct"]
+
+
+def test_no_question_can_take_the_name_of_a_gaze_column():
+    measured = {f"{area}_{metric}" for area in DEFAULT_AREAS for metric in METRICS}
+
+    assert measured | {"gaze_accuracy_deg", "gaze_quality"} <= checks.RESERVED_COLUMNS
+
+
+def test_a_draft_that_breaks_with_what_people_have_taken_is_pointed_out(client, ada):
+    study = open_study(owner=ada)
+    Draft.objects.update(primary_outcome="affect")
+    study.questionnaires.filter(key="interest").update(anchors=list("1234567"))
+    study.questionnaires.get(key="focused_attention").items.last().delete()
+    assert "Rename it" not in client.get(page_url("overview", study)).text
+
+    study.participants.create(code="p", version=study.versions.get())
+    services.publish(study)
+
+    page = client.get(page_url("overview", study)).text
+    assert re.findall(r"“(\w+)” had another range", page) == ["focused_attention", "interest"]
+    assert "“interest” stays the primary outcome" in page
+    assert "“interest” stays the primary outcome" in client.get(page_url("plan", study)).text
 
 
 def test_a_short_article_is_pointed_out_but_can_be_published():
