@@ -68,7 +68,7 @@ def _read(folder: Path, name: str = "") -> Archive:
     tables = {table.name: table.columns for table in records.RECORDS}
     tables["layouts"] = (records.TRIAL_ID, *records.LAYOUT_COLUMNS)
     return Archive(
-        title=str(manifest.get("title", ""))[:200],
+        title="".join(filter(str.isprintable, str(manifest.get("title", ""))[:200])),
         simulated=manifest.get("simulated") is True,
         files=[(kind, folder / f"{table}.csv") for table, kind in TIDY_FILES.items()],
         tables={table: _rows(folder / f"{table}.csv", columns) for table, columns in tables.items()},

@@ -15,6 +15,7 @@ from studyapp.models import Participant, Study, Trial
 
 Row = dict[str, Any]
 STAND_IN = {"stand_in": True}  # The columns of a participant who was made up for a trial that named nobody.
+STAND_IN_PREFIX = "unnamed-"  # Trials and people are both often numbered from 1, so a trial's id alone would collide.
 
 
 def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str, Trial]:
@@ -31,13 +32,14 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
     owners = {code: row.pop("participant_id", participant if code in new else None) for code, row in rows.items()}
     alone = {code for code, owner in owners.items() if owner is None and code in new}
     report.note(alone, "Trials that name no participant, each taken as a person of its own until a trials table does")
-    owners |= {code: code for code in alone}
-    sessions = {row["participant_id"]: row for row in archive.tables.get("participants", [])}
+    stand_ins = {code: STAND_IN_PREFIX + code for code in alone}
+    owners |= stand_ins
+    sessions = {row["participant_id"]: _tidied(row) for row in archive.tables.get("participants", [])}
     for code, row in rows.items():
         session = {column.name: row.pop(column.name) for column in records.SESSION if column.name in row}
         if owner := owners[code]:
-            sessions[owner] = _stricter(session, sessions.get(owner, {}))
-    people = _people(report, sessions, alone)
+            sessions[owner] = _stricter(_tidied(session), sessions.get(owner, {}))
+    people = _people(report, sessions, set(stand_ins.values()))
 
     known = [code for code in rows if code in trials]
     _extend(report, [(trials[code], rows[code], people.get(owners[code])) for code in known])
@@ -112,6 +114,15 @@ def _check_simulated(report: Report, archive: Archive, rows: dict[str, Row], add
         raise InputError(f"{study.slug} is simulated, and these trials are not marked so. Import into a new study.")
 
 
+def _tidied(session: Row) -> Row:
+    """Return a person's row with its status in lower case, and without an exclusion that only says no."""
+    status, exclusion = records.STATUS.name, records.EXCLUSION.name
+    tidy = {name: str(value).lower() if name == status else value for name, value in session.items()}
+    if str(tidy.get(exclusion)).lower() in ("false", "no", "0", "0.0"):
+        tidy[exclusion] = ""
+    return tidy
+
+
 def _stricter(session: Row, other: Row) -> Row:
     """Merge two rows' accounts of one person. If either keeps them out of the analysis, that holds."""
     return session | {name: value for name, value in other.items() if value not in (None, "", "completed")}
@@ -124,7 +135,7 @@ def _people(report: Report, sessions: dict[str, Row], stand_ins: set[str]) -> di
     for code, session in sessions.items():
         given = {column.field or column.name: session.get(column.name) for column in records.PARTICIPANTS.columns}
         fields = {name: value for name, value in given.items() if value is not None}
-        fields |= {"code": code, "status": str(fields.get("status", Participant.Status.COMPLETED)).lower()}
+        fields = {"status": Participant.Status.COMPLETED} | fields | {"code": code}
         # An imported study has no versions, so the number of the person's original one is kept as a plain value.
         if (version := fields.pop(records.VERSION.name, None)) is not None:
             if not (isinstance(version, int | float) and 1 <= version < 10**6):

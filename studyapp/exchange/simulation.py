@@ -55,7 +55,8 @@ def simulate(
     planted = Effect(effect, "mix")
     study, version = _simulated_study(slug)
     simulator = Simulator(version, planted, seed)
-    first = 1 + max((int(code[3:]) for code in study.participants.values_list("code", flat=True)), default=0)
+    codes = study.participants.filter(is_preview=False).values_list("code", flat=True)
+    first = 1 + max((int(code.removeprefix("sim")) for code in codes), default=0)
     numbers = range(first, first + participants)
     for start in progress(range(0, participants, PEOPLE_AT_ONCE), "Simulating"):
         simulator.add(numbers[start : start + PEOPLE_AT_ONCE])

@@ -161,3 +161,11 @@ def test_a_changed_export_is_refused_with_the_cause(tmp_path, name, content, mes
 
     with pytest.raises(InputError, match=message):
         import_files(slug="copy", export=tmp_path / "out")
+
+
+def test_a_title_that_cannot_be_stored_loses_only_those_characters(tmp_path):
+    study = import_files(slug="lab", files=[("trials", write(tmp_path, "t.csv", "trial_id,participant_id\na,b"))]).study
+    write_export(study=study, folder=tmp_path / "out")
+    write(tmp_path / "out", "export.json", json.dumps({"format": 1, "title": "My\0 lab\ud800"}))
+
+    assert import_files(slug="copy", export=tmp_path / "out").study.title == "My lab"

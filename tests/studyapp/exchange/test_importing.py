@@ -82,6 +82,29 @@ def test_a_trials_table_that_comes_later_adds_columns_and_participants(load):
     assert [person.code for person in study.participants.all()] == ["p1"]
 
 
+def test_a_stand_in_is_never_taken_for_the_participant_with_its_trials_number(load):
+    load(cursor="trial_id,t_ms,x,y\n1,0,1,1\n2,0,1,1\n3,0,1,1\n")
+
+    study = load(trials="trial_id,participant_id,session_exclusion\n1,1,\n3,2,asleep\n").study
+
+    assert rows(trials_table(analysable_trials(study))) == [["1", "1"], ["2", "unnamed-2"]]
+    with pytest.raises(InputError, match="Trial 1 belongs to 1"):
+        load(trials="trial_id,participant_id\n1,2\n")
+
+
+@pytest.mark.parametrize(("no", "yes"), [("FALSE", "TRUE"), ("0", "1"), ("No", "Asleep")])
+def test_an_exclusion_that_says_no_excludes_nobody(load, no, yes):
+    study = load(trials=f"trial_id,participant_id,session_exclusion\na,p,{no}\nb,q,{yes}\n").study
+
+    assert [trial.code for trial in analysable_trials(study)] == ["a"]
+
+
+def test_one_unfinished_row_keeps_a_person_out_in_any_letter_case(load):
+    study = load(trials="trial_id,participant_id,session_status\na,p,Completed\nb,p,Expired\n").study
+
+    assert study.participants.get().status == "expired"
+
+
 def test_only_a_stand_in_gives_up_its_trial(load):
     load(trials="trial_id,participant_id\n007,007\n")
 

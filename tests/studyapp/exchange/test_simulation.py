@@ -8,6 +8,7 @@ from analysis.errors import InputError
 from studyapp.capture.selectors import areas_table, cursor_table
 from studyapp.exchange.simulation import simulate
 from studyapp.models import Study
+from studyapp.participation.enrolment import start_preview
 from studyapp.trials.tables import analysable_trials, items_table, trials_table
 from tests.support.studies import open_study
 
@@ -35,6 +36,14 @@ def test_each_simulated_reader_ends_with_a_click_on_the_button():
     buttons = areas_table(trials).query("name == 'done'").set_index("trial_id")
     assert (clicks["x"] - buttons["x"]).between(0, buttons["width"]).all()
     assert (clicks["y"] - buttons["y"]).between(0, buttons["height"]).all()
+
+
+def test_more_people_can_be_simulated_after_a_preview():
+    start_preview(study=simulate(slug="sim", participants=1), cell_number="1")
+
+    people = simulate(slug="sim", participants=1).participants.filter(is_preview=False)
+
+    assert sorted(person.code for person in people) == ["sim00001", "sim00002"]
 
 
 def test_the_seed_decides_everything_and_the_effect_only_the_traces():
