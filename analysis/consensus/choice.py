@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from analysis.clustering import Representation, SweepSettings
 from analysis.consensus.prototypes import Floats, Places
+from analysis.validity import INDICES
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Choice:
     clique: list[int]
     columns: dict[str, Floats]  # For the configurations table: a value for each row of `Sweep.scored`.
     summary: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def indices(self) -> list[str]:
+        """The names of the clique's indices; none if there were no partitions for them to agree on."""
+        return [INDICES[at] for at in self.clique] if np.triu(self.agreement, 1).any() else []
 
 
 def by_size(labels: Places) -> Places:

@@ -18,7 +18,7 @@ from analysis.consensus.vocabulary import Vocabulary, check_protocol
 from analysis.errors import InputError
 from analysis.gestures import FEATURES
 from analysis.results import Results
-from analysis.validity import INDICES, finite_matrix
+from analysis.validity import finite_matrix
 
 # Columns of the gestures table that say which gesture a row is, rather than what it is like.
 _DESCRIPTORS = {"trial_id", "participant_id", "start_ms", "end_ms", "type", "segment", "net_x_px", "net_y_px"}
@@ -111,6 +111,6 @@ def _summary(swept: Sweep, choice: Choice) -> dict[str, Any]:
         "configuration": int(source["configuration"]) if found else None,
         "largest_share": float(sizes.max() / sizes.sum()),
         "stability": float(choice.stability.mean()) if found else None,
-        "indices": [INDICES[at] for at in choice.clique] if len(swept.scored) else [],
+        "indices": choice.indices,
         **choice.summary,
     }

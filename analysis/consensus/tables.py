@@ -50,13 +50,13 @@ def map_table(sample: pd.DataFrame, choices: dict[str, Choice], space: Floats) -
 
 def agreement_table(choice: Choice) -> pd.DataFrame:
     """Return the rank correlation of every two indices, and whether both are in the clique."""
-    first, second = np.indices(choice.agreement.shape).reshape(2, -1)
+    first, second = np.take(INDICES, np.indices(choice.agreement.shape).reshape(2, -1))
     return pd.DataFrame(
         {
-            "index_a": np.take(INDICES, first),
-            "index_b": np.take(INDICES, second),
+            "index_a": first,
+            "index_b": second,
             "correlation": choice.agreement.ravel(),
-            "in_clique": np.isin(first, choice.clique) & np.isin(second, choice.clique),
+            "in_clique": np.isin(first, choice.indices) & np.isin(second, choice.indices),
         }
     )
 

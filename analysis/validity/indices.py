@@ -32,7 +32,7 @@ INDICES = (
     "trace_w",
 )
 HIGH_IS_GOOD = frozenset({"dunn", "calinski_harabasz", "gamma", "log_ss_ratio", "pbm", "point_biserial", "silhouette"})
-MAX_POINTS = 6000  # Memory grows with the square: about 650 MB here.
+MAX_POINTS = 6000  # Memory grows with the square: under 1 GB here.
 _DEFINED_FOR_ONE_CLUSTER = ("ball_hall", "sd_scat", "trace_w")
 _BATCH = 256
 

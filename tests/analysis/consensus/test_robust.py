@@ -77,6 +77,7 @@ def test_data_that_cannot_be_divided_is_one_type(points, protocol):
 
     assert (vocabulary.k, vocabulary.summary["stability"], vocabulary.summary["algorithm"]) == (1, None, None)
     assert vocabulary.labels.tolist() == [0] * len(points)
+    assert vocabulary.summary["indices"] == []
 
 
 @pytest.mark.parametrize("name", ["adserp", "freihaut-stress"])
