@@ -47,4 +47,4 @@ class Endpoint(viewsets.GenericViewSet[Any]):
         """Reply with the requested page of a table."""
         from analysis.results import records
 
-        return self.get_paginated_response(records(table.iloc[self.paginate_queryset(range(len(table)))]))  # type: ignore[arg-type]
+        return self.get_paginated_response(records(table.iloc[self.paginate_queryset(range(len(table)))]))

@@ -45,10 +45,12 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 class NewRunSerializer(serializers.Serializer[None]):
     """The service checks the values, so that every interface has the same limits and messages."""
 
+    kind = serializers.ChoiceField(["gestures", "gaze"], required=False, help_text="gaze takes only seed and where.")
     grid = serializers.CharField(required=False, help_text="quick, standard (the default) or full.")
     seed = serializers.IntegerField(required=False)
     max_k = serializers.IntegerField(required=False)
     aggregation = serializers.CharField(required=False, help_text="footrule (the default) or kendall.")
+    area = serializers.CharField(required=False, help_text="Where the eye metrics are measured.")
     where = serializers.DictField(child=serializers.ListField(child=serializers.CharField()), required=False)
 
     def get_fields(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from rest_framework.authtoken.models import Token
 @transaction.atomic
 def token_page(request: HttpRequest) -> HttpResponse:
     """Show whether the user has a token. A new one replaces it, and is shown this once."""
-    own = Token.objects.filter(user=request.user)
+    own = Token.objects.filter(user=request.user.pk)
     made = None
     if request.method == "POST":
         own.delete()

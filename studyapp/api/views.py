@@ -24,6 +24,7 @@ from studyapp.api.base import PAGE_PARAMETERS, Endpoint
 from studyapp.capture.selectors import cursor_table
 from studyapp.models import Run, Study, Trial
 from studyapp.runs import selectors, services, storage
+from studyapp.runs.gaze_services import start_analysis
 from studyapp.studies.access import studies_for
 from studyapp.trials.tables import collected_trials
 
@@ -60,11 +61,11 @@ class Studies(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
     @extend_schema(request=serializers.NewRunSerializer, responses={201: serializers.RunSerializer})
     @runs.mapping.post
     def start_run(self, request: Request, slug: str) -> Response:
-        """Start a gesture analysis."""
+        """Start a gesture or gaze analysis."""
         study = self.get_object()
         asked = serializers.NewRunSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
-        run = services.start_run(study=study, started_by=request.user, **asked.validated_data)  # type: ignore[arg-type]
+        run = start_analysis(study=study, started_by=request.user, **asked.validated_data)
         return Response(serializers.RunSerializer(run).data, status=201)
 
 

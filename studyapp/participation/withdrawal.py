@@ -3,13 +3,15 @@
 from django.db import transaction
 
 from studyapp.capture.services import erase_traces
-from studyapp.models import Participant, Withdrawal
+from studyapp.models import Participant, Study, Withdrawal
 from studyapp.runs.erasure import forget_participant
 
 
 @transaction.atomic
 def withdraw(*, participant: Participant, keep_recruitment_id: bool = False) -> None:
     """Erase the person's session, answers, traces and rows in stored results. A second call does nothing."""
+    # The study's row comes first, as in enrolment and in starting a run: so neither can cross this withdrawal.
+    list(Study.objects.select_for_update(no_key=True).filter(pk=participant.study_id))
     current = Participant.objects.select_for_update().filter(pk=participant.pk).first()
     if current is None:
         return

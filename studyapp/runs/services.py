@@ -11,25 +11,16 @@ from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from studyapp.capture.selectors import capture_summaries, trace_fingerprints
-from studyapp.models import Run, Study, Trial
+from studyapp.models import Artifact, Run, Study, Trial, Unit
 from studyapp.participation.quality import catch_up
 from studyapp.runs import engine, storage
 from studyapp.runs.provenance import versions
-from studyapp.studies.definition import definition_of
+from studyapp.studies.services import primary_outcome
 from studyapp.trials import tables
 from studyapp.trials.eye_metrics import with_eye_metrics
 
 MAX_RUNNING = 20
-
-
-def primary_outcome(study: Study) -> str:
-    """Return the column that the study named as its outcome when it was published; "" if it named none.
-
-    It is the first version's that had a participant, since an outcome chosen after seeing data is not a primary one.
-    """
-    published = study.versions.defer("definition").order_by("number")
-    version = published.filter(participants__is_preview=False).first() or published.last()
-    return definition_of(version).plan.primary_outcome if version else ""
+REUSABLE_RUNS = 10  # The work of older runs is dropped to save space. Their results stay.
 
 
 def default_label(study: Study) -> str:
@@ -72,8 +63,12 @@ def record_inputs(run: Run, where: Mapping[str, Sequence[str]], area: str | None
     """Save a new run with the trials that it analyses and those that it leaves out, and return the former."""
     # A withdrawal takes the same lock, so it either comes before this run or finds it.
     study = Study.objects.select_for_update(no_key=True).get(pk=run.study_id)
-    if study.runs.filter(status=Run.Status.RUNNING).count() >= MAX_RUNNING:
+    running = study.runs.filter(status=Run.Status.RUNNING).count()
+    if running >= MAX_RUNNING:
         raise InputError(f"This study has {MAX_RUNNING} runs waiting already. Let them finish, or cancel some.")
+    if not running:  # A running run may be about to reuse any of them.
+        recent = Unit.objects.filter(run__in=study.runs.values("pk")[:REUSABLE_RUNS]).values("key")
+        Artifact.objects.filter(study=study).exclude(key__in=recent).only("pk").delete()
     catch_up(study)
     candidates = tables.trials_table(tables.analysable_trials(study))
     if candidates.empty:

@@ -66,7 +66,7 @@ def heat_map(key: str, attention: Attention, stimulus: Stimulus, subject: str = 
     low, high = _extent(attention)
     cell = max(CELL_PX, *np.ceil((high - low) / MAX_CELLS))
     edges = [np.arange(start, stop + cell, cell) for start, stop in zip(low, high, strict=True)]
-    share = np.histogram2d(*attention.xy.T, edges, weights=attention.weight)[0].T
+    share = np.histogramdd(attention.xy, edges, weights=attention.weight)[0].T
     x, y = (edge[:-1] + cell / 2 for edge in edges)
     blurred = gaussian_filter(share, BLUR_PX / cell, mode="constant")
     scale = min(0.6, *(PLOT_PX / (high - low)))

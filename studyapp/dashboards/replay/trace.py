@@ -1,6 +1,7 @@
 """One trial, as the replay draws it."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,7 @@ def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) ->
     hand = positions.assign(x=positions["x"] - positions["scroll_x"], y=positions["y"] - positions["scroll_y"])
     gaze = fixations_table([trial]) if gaze is None else gaze
     layouts = layouts_of([trial])[trial.pk]
+    longest = sorted(layouts, key=lambda layout: layout["t_ms"] - layout.get("end_ms", 0))
     # An import that names no window gets one that holds every position and is as wide as its areas.
     edges = [[area["x"] + area["width"], 0] for area in layouts[0]["areas"]]
     reach = np.vstack([hand[["x", "y"]], [600, 440], *edges]) + 40
@@ -87,7 +89,7 @@ def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) ->
             "layouts": [
                 {"t_ms": layout["t_ms"], "areas": layout["areas"]}
                 | ({"viewport": layout["content"], "corner": [0, 0]} if "content" in layout else window)
-                for layout in layouts[:: -(-len(layouts) // MAX_LAYOUTS)]
+                for layout in sorted(longest[:MAX_LAYOUTS], key=itemgetter("t_ms"))
             ],
         }
     )

@@ -1,5 +1,6 @@
 """The list of trials, the replay of one, and the heat map of an article."""
 
+from itertools import accumulate
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -21,6 +22,7 @@ from studyapp.trials.tables import analysable_trials, collected_trials
 TRIALS_A_PAGE = 50
 MAX_STIMULI = 500
 MAX_HEAT_TRIALS = 600
+MAX_HEAT_SAMPLES = 3_000_000
 
 
 @study_view
@@ -95,6 +97,9 @@ def _heat_blocks(shown: QuerySet[Trial]) -> list[Block | None]:
     stimuli = stimuli_of(newest)
     stimulus = stimuli[newest[0].pk]
     same = [trial for trial in newest if stimuli[trial.pk] == stimulus]
+    summaries = capture_summaries(same)
+    held = accumulate(summaries[trial.pk].samples for trial in same)
+    same = same[: max(1, sum(samples <= MAX_HEAT_SAMPLES for samples in held))]
     attention = heat.gather(same, page_positions(cursor_table(same)))
     if attention is None:
         return [Note("No cursor", "These trials hold no cursor positions.")]
@@ -104,8 +109,8 @@ def _heat_blocks(shown: QuerySet[Trial]) -> list[Block | None]:
     ]
     if left_out := shown.count() - len(same):
         text = (
-            f"These charts use the newest {MAX_HEAT_TRIALS} trials at most, and only those that showed the page's "
-            f"latest wording. That leaves out {wording.count(left_out, 'trial')}."
+            f"These charts use the newest trials, up to {MAX_HEAT_TRIALS} or {MAX_HEAT_SAMPLES:,} samples, that showed "
+            f"the page's latest wording. That leaves out {wording.count(left_out, 'trial')}."
         )
         blocks.insert(0, Note("Not every trial is here", text, "warn"))
     return blocks

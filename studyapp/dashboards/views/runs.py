@@ -15,6 +15,7 @@ from studyapp.dashboards.views.base import asked_runs, show, study_view
 from studyapp.models import Run, Study
 from studyapp.runs import services
 from studyapp.runs.progress import progress_of
+from studyapp.studies.services import primary_outcome
 
 RUNS_ON_A_PAGE = 25
 MOST_COMPARED = 6
@@ -57,7 +58,7 @@ def new_run(request: HttpRequest, study: Study) -> HttpResponseBase:
             form.add_error(None, str(error))
         else:
             return redirect("dashboards:run", study.slug, run.pk)
-    outcome = services.primary_outcome(study)
+    outcome = primary_outcome(study)
     return show(request, study, "New run", tab="Runs", template="dashboards/new_run.html", form=form, outcome=outcome)
 
 

@@ -73,6 +73,15 @@ def test_corrected_labels_are_not_answered_from_an_earlier_run():
     assert services.start_run(study=study, **SMALL).stage == "evaluate"
 
 
+def test_work_of_old_runs_is_dropped_and_their_results_stay(monkeypatch):
+    old = analysed_run()
+    monkeypatch.setattr(services, "REUSABLE_RUNS", 1)
+    services.cancel_run(run=services.start_run(study=old.study, seed=1, **SMALL))
+
+    assert services.start_run(study=old.study, **SMALL).stage == "sample"
+    assert len(storage.load_table(old, "gestures")) == old.summary["gestures"]
+
+
 def test_progress_rises_with_each_unit_to_one():
     run = services.start_run(study=small_study(participants=2), label="", **SMALL)
     shares = [progress_of(run).share]
