@@ -89,6 +89,7 @@ def resolve_target(trials: pd.DataFrame, column: str) -> Target:
 def _kind(name: str, values: pd.Series) -> Kind | None:
     numeric = pd.api.types.is_float_dtype(values)
     five_point = numeric and values.dropna().isin(range(1, 6)).all()
+    five_point = five_point and (name in _RATINGS or values.max() >= 4)  # Else no trial would count as positive.
     if values.nunique() <= 2 and not (five_point and name in _RATINGS):
         return "label"
     if not numeric:

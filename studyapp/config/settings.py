@@ -1,6 +1,7 @@
 """Settings. All that differs between installations comes from the environment; see docs/deploying.md."""
 
 import os
+import re
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from urllib.parse import urlencode, urlsplit
 
 import dj_database_url
 
+from studyapp.local.errors import SetupError
 from studyapp.local.home import home, secret_key, socket_folder
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them at its top.
@@ -21,6 +23,8 @@ DEBUG = False
 PUBLIC_URL = os.environ.get("READTRACE_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("READTRACE_HOSTS", "").replace(",", " ").split()]
 if PUBLIC_URL:
+    if not re.fullmatch("https?://[^/]+", PUBLIC_URL):
+        raise SetupError(f"READTRACE_URL must look like https://study.example.org, with no path, not {PUBLIC_URL!r}.")
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_HTTPS_PROXY = PUBLIC_URL.startswith("https://")
@@ -77,6 +81,8 @@ TEMPLATES = [
 DATABASE_URL = os.environ.get("DATABASE_URL") or (
     f"postgresql://readtrace@/postgres?{urlencode({'host': socket_folder(), 'port': 5432})}"
 )
+if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
+    raise SetupError("DATABASE_URL must look like postgresql://user:password@host/name.")
 # Persistent connections: opening one costs several times as much as storing a batch.
 DATABASES = {"default": dj_database_url.parse(DATABASE_URL, conn_max_age=None, conn_health_checks=True)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -19,7 +19,10 @@ MAX_FAILURES = 5
 def default_workers() -> int:
     """Return READTRACE_WORKERS, else one worker for each core, up to eight."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(os.environ.get("READTRACE_WORKERS") or min(cores, 8))
+    count = os.environ.get("READTRACE_WORKERS") or str(min(cores, 8))
+    if not count.isdecimal() or not int(count):
+        raise SetupError(f"READTRACE_WORKERS must be a whole number from 1 up, not {count!r}.")
+    return int(count)
 
 
 class Child:

@@ -49,3 +49,9 @@ def test_an_unusable_column_is_refused_with_the_usable_ones(column):
     with pytest.raises(InputError, match=f"'{column}'.*can be used: liked, age\\.$"):
         resolve_target(table, column)
     assert usable_targets(table) == {"liked": "label", "age": "score"}
+
+
+def test_three_point_column_is_a_score_since_none_of_it_would_be_positive():
+    trials = pd.DataFrame({"trial_id": list("abc"), "participant_id": "p", "effort": [1, 2, 3]})
+
+    assert resolve_target(trials, "effort").kind == "score"
