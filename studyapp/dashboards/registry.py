@@ -1,9 +1,11 @@
 """What the dashboard and the report hold, in order."""
 
+from studyapp.dashboards.gaze.measured import GAZE
+from studyapp.dashboards.gaze.predicted import PREDICTED_GAZE
 from studyapp.dashboards.gestures.analysis import GESTURES
 from studyapp.dashboards.pages import Analysis, Tab
 
-ANALYSES: list[Analysis] = [GESTURES]
+ANALYSES: list[Analysis] = [GESTURES, GAZE, PREDICTED_GAZE]
 TABS: list[Tab] = [Tab("Trials", "dashboards:trials"), Tab("Heat maps", "dashboards:heat_maps")]
 
 

@@ -11,6 +11,8 @@ class Run(models.Model):
 
     class Kind(models.TextChoices):
         GESTURES = "gestures"
+        GAZE = "gaze"
+        PREDICTED_GAZE = "predicted_gaze", "Predicted gaze"
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -89,7 +91,7 @@ class ResultTable(models.Model):
 
 
 class SavedModel(models.Model):
-    """The model file of a finished run."""
+    """The model file that a finished run fitted, or that a run of predicted gaze applies."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="saved_model")
     data = models.BinaryField()

@@ -47,7 +47,11 @@ class Outcome:
     model: bytes | None = None
 
 
-PIPELINES: dict[str, str] = {Run.Kind.GESTURES: "studyapp.runs.gesture_plan.PIPELINE"}
+PIPELINES: dict[str, str] = {
+    Run.Kind.GESTURES: "studyapp.runs.gesture_plan.PIPELINE",
+    Run.Kind.GAZE: "studyapp.runs.gaze_plan.PIPELINE",
+    Run.Kind.PREDICTED_GAZE: "studyapp.runs.gaze_plan.PREDICTION",
+}
 
 
 def pipeline_of(run: Run) -> Pipeline:

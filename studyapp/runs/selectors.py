@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from analysis.prediction import Model
 
 # PostgreSQL does not keep the order of a JSON object's keys.
-LEADING_KEYS = ("participants", "trials", "gestures", "configurations", "vocabulary", "prediction", "paper")
+LEADING_KEYS = (
+    *("participants", "trials", "gestures", "configurations", "vocabulary", "prediction"),
+    *("samples", "distance", "in_focus", "position", "paper"),
+)
 
 
 def result_of(run: Run) -> dict[str, Any]:
@@ -37,6 +40,8 @@ def model_file(run: Run) -> bytes:
         reason = "a participant withdrew, and the model was erased with their data. Run the analysis again."
     elif run.status != Run.Status.FINISHED:
         reason = "it has not finished."
+    elif run.kind == Run.Kind.GAZE:
+        reason = run.summary["skipped"]
     else:
         reason = run.summary["prediction"]["verdict"] or "it had no label to predict."
     raise InputError(f"Run {run.pk} has no model: {reason}")
@@ -46,4 +51,6 @@ def model_of(run: Run) -> "Model":
     """Return the run's model."""
     from analysis.prediction import Model
 
+    if run.kind != Run.Kind.GESTURES:
+        raise InputError(f"Run {run.pk} has a gaze model, which `readtrace predict --kind gaze` applies.")
     return Model.from_bytes(model_file(run), f"The model of run {run.pk}")

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 from studyapp.capture.selectors import capture_summaries, cursor_table
 from studyapp.dashboards import wording
 from studyapp.dashboards.blocks import Block, Note
+from studyapp.dashboards.gaze.sources import gaze_maps, replayed_gaze
 from studyapp.dashboards.replay import heat
 from studyapp.dashboards.replay.stimuli import stimuli_of
 from studyapp.dashboards.replay.trace import depth_chart, replay_data, trace_of
@@ -56,10 +57,12 @@ def trial(request: HttpRequest, study: Study, pk: int) -> HttpResponseBase:
     found = get_object_or_404(siblings.select_related("participant"), pk=pk)
     run = chosen_run(request, study)
     trace = trace_of(found, run)
+    gaze, gaze_source = replayed_gaze(study, found, trace)
     context: dict[str, Any] = {
         "trial": found,
         "stimulus": stimuli_of([found])[pk],
-        "replay": None if trace.positions.empty else replay_data(found, trace),
+        "replay": None if trace.positions.empty else replay_data(found, trace, gaze),
+        "gaze_source": gaze_source,
         "columns": sorted(found.columns.items()),
         "previous": siblings.filter(code__lt=found.code).last(),
         "next": siblings.filter(code__gt=found.code).first(),
@@ -86,11 +89,11 @@ def heat_maps(request: HttpRequest, study: Study) -> HttpResponseBase:
     choices = {row["key"]: f"{titles[row['newest']].title} ({wording.count(row['trials'], 'trial')})" for row in counts}
     if (key := request.GET.get("stimulus", counts[0]["key"])) not in choices:
         raise Http404
-    blocks = _heat_blocks(shown.filter(key=key))
+    blocks = _heat_blocks(study, shown.filter(key=key))
     return show(request, study, "Heat maps", blocks, template="dashboards/replay/heat.html", choices=choices, key=key)
 
 
-def _heat_blocks(shown: QuerySet[Trial]) -> list[Block | None]:
+def _heat_blocks(study: Study, shown: QuerySet[Trial]) -> list[Block | None]:
     from analysis.gestures import page_positions
 
     newest = list(shown.select_related("participant").order_by("-pk")[:MAX_HEAT_TRIALS])
@@ -106,6 +109,7 @@ def _heat_blocks(shown: QuerySet[Trial]) -> list[Block | None]:
     blocks: list[Block | None] = [
         heat.heat_map("heat", attention, stimulus),
         heat.time_chart("time", attention, stimulus),
+        *gaze_maps(study, same, stimulus),
     ]
     if left_out := shown.count() - len(same):
         text = (

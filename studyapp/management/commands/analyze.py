@@ -8,9 +8,10 @@ from typing import Any
 from studyapp.management.base import ReadtraceCommand, find_study
 from studyapp.management.waiting import wait_for_run
 from studyapp.runs import services
+from studyapp.runs.gaze_services import start_analysis
 from studyapp.runs.selectors import result_of
 
-SETTINGS = ("grid", "seed", "max_k", "aggregation")
+SETTINGS = ("label", "area", "grid", "seed", "max_k", "aggregation")
 
 
 def _condition(text: str) -> tuple[str, str]:
@@ -25,6 +26,7 @@ class Command(ReadtraceCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study")
+        parser.add_argument("--kind", choices=["gestures", "gaze"], default="gestures", help="default: gestures")
         parser.add_argument("--label", metavar="COLUMN", help="the trials column to predict; '' for none")
         parser.add_argument("--grid", metavar="quick|standard|full", help="how many clusterings (default: standard)")
         parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
@@ -41,11 +43,10 @@ class Command(ReadtraceCommand):
         parser.add_argument("--area", metavar="NAME", help="where to measure the eye metrics (default: the body)")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
-    def handle(self, *, study: str, label: str | None, where: list[tuple[str, str]], **options: Any) -> None:
-        run = services.start_run(
+    def handle(self, *, study: str, kind: str, where: list[tuple[str, str]], **options: Any) -> None:
+        run = start_analysis(
             study=find_study(study),
-            label=label,
-            area=options["area"],
+            kind=kind,
             where={column: [value for name, value in where if name == column] for column, _ in where},
             **{name: options[name] for name in SETTINGS if options[name] is not None},
         )
@@ -56,7 +57,20 @@ class Command(ReadtraceCommand):
             self.say("Cancelled. The same command will go on from the work already done.")
             raise
         result = result_of(run)
-        self.stdout.write(json.dumps(result, indent=2) if options["json"] else "\n".join(_lines(result)))
+        lines = _gaze_lines(result) if kind == "gaze" else _lines(result)
+        self.stdout.write(json.dumps(result, indent=2) if options["json"] else "\n".join(lines))
+
+
+def _gaze_lines(result: dict[str, Any]) -> Iterator[str]:
+    yield f"Run {result['run']} of {result['study']}{' (simulated data)' * result['simulated']}"
+    yield ", ".join(f"{result[name]:,} {name}" for name in ("participants", "trials", "samples"))
+    yield result["verdict"]
+    for title, part in (("Participants held out", result), ("The paper's protocol", result["paper"])):
+        yield f"{title}: {part['skipped'] or ''}".strip()
+        for threshold, found in [] if part["skipped"] else sorted(part["in_focus"].items()):
+            auc = "undefined, since all are of one class" if found["auc"] is None else f"{found['auc']:.3f}"
+            accuracy = f"accuracy {found['accuracy']:.3f} (majority {found['majority']:.3f})"
+            yield f"  within {threshold} px: {accuracy}, AUC {auc}"
 
 
 def _lines(result: dict[str, Any]) -> Iterator[str]:

@@ -1,0 +1,116 @@
+"""Pairing the cursor with the fixation under way (Guo & Agichtein 2010, "Eye-mouse distance characteristics")."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError
+from analysis.gestures import page_positions
+from analysis.gestures.log import CLICK, POSITION, Bools, Floats, Log, read_log, require_columns
+
+STEP_MS = 50.0
+PAPER_STEP_PX = 5.0
+THRESHOLDS_PX = (100, 150, 200)
+PAPER_FEATURES = [
+    *("x", "y", "elapsed_ms", "step_ms", "step_x", "step_y"),
+    *("speed_x", "direction_x", "speed_y", "direction_y"),
+]
+FIXATION_COLUMNS = ["trial_id", "t_ms", "x", "y", "duration_ms"]
+MAX_COORDINATE = 1e8
+
+
+def cursor_track(cursor: pd.DataFrame) -> pd.DataFrame:
+    """Return the robust protocol's samples: the cursor every 50 ms, carried along with the scroll while it rests.
+
+    The columns are those of `page_positions`, with `moving` (the hand has moved since the sample before), `click`
+    (this is the last sample at or before a click) and the paper's features.
+    """
+    track = page_positions(cursor, STEP_MS)
+    hand = track[["x", "y"]].to_numpy() - track[["scroll_x", "scroll_y"]].to_numpy()
+    step_px = np.abs(np.diff(hand, axis=0, prepend=hand[:1])).max(axis=1)
+    track["moving"] = (step_px >= 0.5) & ~segment_starts(track)
+    log = read_log(cursor)
+    clicks = log.flags & CLICK > 0
+    samples = log.trial_ids.get_indexer(track["trial_id"]), track["t_ms"].to_numpy()
+    found = _latest(*samples, log.trial[clicks], log.t_ms[clicks])
+    track["click"] = np.isin(np.arange(len(track)), found)
+    return with_paper_features(track, log.t_ms[np.searchsorted(log.trial, samples[0])])
+
+
+def segment_starts(track: pd.DataFrame) -> Bools:
+    """Mark the first sample of each trial, and the first after each interruption."""
+    keys = np.column_stack([pd.factorize(track["trial_id"])[0], track["segment"]])
+    return np.diff(keys, axis=0, prepend=-1).any(axis=1)
+
+
+def paper_track(cursor: pd.DataFrame) -> pd.DataFrame:
+    """Return the paper's samples, a mouse move after every 5 px or 50 ms, with the features of its Table 3."""
+    log = read_log(cursor)
+    kept = _thinned(log)
+    trial = log.trial[kept]
+    track = pd.DataFrame(
+        {"trial_id": log.trial_ids.take(trial), "t_ms": log.t_ms[kept], "x": log.x[kept], "y": log.y[kept]}
+    )
+    return with_paper_features(track, log.t_ms[np.searchsorted(log.trial, trial)])
+
+
+def with_paper_features(track: pd.DataFrame, start_ms: Floats) -> pd.DataFrame:
+    """Add the features of Table 3 to samples in trial and time order. `start_ms` is when each one's trial began."""
+    steps = track.groupby("trial_id")[["t_ms", "x", "y"]].diff().fillna(0.0)
+    velocity = steps[["x", "y"]].div(steps["t_ms"].where(steps["t_ms"] > 0), axis="index").fillna(0.0)
+    features = {"elapsed_ms": track["t_ms"] - start_ms, "step_ms": steps["t_ms"]}
+    for axis in "xy":
+        features |= {f"step_{axis}": steps[axis], f"speed_{axis}": velocity[axis].abs()}
+        features[f"direction_{axis}"] = np.sign(velocity[axis])
+    return track.assign(**features)
+
+
+def _thinned(log: Log) -> list[int]:
+    moves = np.flatnonzero(log.flags == POSITION)
+    kept, last = [], (-1, 0.0, 0j)
+    columns = (moves, log.trial[moves], log.t_ms[moves], log.x[moves] + 1j * log.y[moves])
+    for row, trial, t_ms, place in zip(*(column.tolist() for column in columns), strict=True):
+        if trial != last[0] or t_ms - last[1] >= STEP_MS or abs(place - last[2]) >= PAPER_STEP_PX:
+            kept.append(row)
+            last = trial, t_ms, place
+    return kept
+
+
+def with_gaze(track: pd.DataFrame, fixations: pd.DataFrame) -> pd.DataFrame:
+    """Add gaze_x, gaze_y and distance in page pixels. They are NaN for a sample that falls in no fixation."""
+    onset_ms, x, y, duration_ms = _fixation_numbers(fixations).T
+    trial, trial_ids = pd.factorize(track["trial_id"])
+    owner = trial_ids.get_indexer(fixations["trial_id"].astype("str"))
+    order = np.lexsort((y, x, duration_ms, onset_ms, owner))
+    t_ms = track["t_ms"].to_numpy()
+    found = np.append(order, -1)[_latest(owner[order], onset_ms[order], trial, t_ms)]
+    found[t_ms > np.append(onset_ms + duration_ms, np.nan)[found]] = -1
+    gaze_x, gaze_y = np.append(x, np.nan)[found], np.append(y, np.nan)[found]
+    return track.assign(gaze_x=gaze_x, gaze_y=gaze_y, distance=np.hypot(gaze_x - track["x"], gaze_y - track["y"]))
+
+
+def _latest(trial: np.ndarray, t_ms: Floats, asked_trial: np.ndarray, asked_ms: Floats) -> np.ndarray:
+    """Return for each asked moment the last of the sorted rows at or before it in its trial, or -1."""
+    # Complex numbers sort by real and then imaginary part: here by trial and then time.
+    found = np.searchsorted(trial + 1j * t_ms, asked_trial + 1j * asked_ms, side="right") - 1
+    return np.where(np.append(trial, -2)[found] == asked_trial, found, -1)
+
+
+def _fixation_numbers(fixations: pd.DataFrame) -> Floats:
+    require_columns(fixations, "fixations", FIXATION_COLUMNS)
+    numbers = fixations[FIXATION_COLUMNS[1:]].apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+    bad = ~np.isfinite(numbers) | (np.abs(numbers) > [np.inf, MAX_COORDINATE, MAX_COORDINATE, np.inf])
+    bad[:, 3] |= numbers[:, 3] < 0
+    if bad.any():
+        row, column = np.argwhere(bad)[0]
+        raise InputError(
+            f"Row {row + 1} of the fixations table: {FIXATION_COLUMNS[column + 1]} is not a usable number."
+        )
+    return numbers
+
+
+def align_gaze(cursor: pd.DataFrame, fixations: pd.DataFrame, protocol: str = "robust") -> pd.DataFrame:
+    """Return the cursor samples of a protocol ("robust" or "paper") that fall in a fixation, with that fixation."""
+    if protocol not in ("robust", "paper"):
+        raise InputError(f"The protocol must be 'robust' or 'paper', not {protocol!r}.")
+    track = cursor_track(cursor) if protocol == "robust" else paper_track(cursor)
+    return with_gaze(track, fixations).dropna(subset="distance").reset_index(drop=True)

@@ -1,0 +1,76 @@
+"""The size of each trial's window and the place of its text, by which a model carries over to other pages."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from analysis.areas import BOX
+from analysis.gestures.log import Floats, require_columns
+
+LAYOUT = ["width", "height", "left", "right"]
+MAX_STRETCH = 3.0
+Layout = Mapping[str, float | None]
+
+
+def page_layouts(trials: pd.DataFrame | None = None, areas: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Return the window's width and height and the main column's left and right, by trial id; NaN where unknown.
+
+    The window is the trials' `viewport_width` and `viewport_height`, or else `screen_width` and `screen_height`.
+    """
+    found = {}
+    if trials is not None:
+        require_columns(trials, "trials", ["trial_id"])
+        table = trials.set_index(trials["trial_id"].astype("str"))
+        for side in ("width", "height"):
+            sizes = table[~table.index.duplicated()].reindex(columns=[f"viewport_{side}", f"screen_{side}"])
+            sizes = sizes.apply(pd.to_numeric, errors="coerce").astype(float)
+            found[side] = sizes.where((sizes > 0) & np.isfinite(sizes)).bfill(axis="columns").iloc[:, 0]
+    if areas is not None:
+        boxes = usable_areas(areas)
+        found |= {"left": _middle(boxes, boxes["x"]), "right": _middle(boxes, boxes["x"] + boxes["width"])}
+    return pd.DataFrame(found, columns=LAYOUT, dtype=float).rename_axis("trial_id")
+
+
+def usable_areas(areas: pd.DataFrame) -> pd.DataFrame:
+    """Return the areas that have a place and a size."""
+    require_columns(areas, "areas", ["trial_id", "name", *BOX])
+    boxes = areas[BOX].apply(pd.to_numeric, errors="coerce").astype(float)
+    kept = np.isfinite(boxes).all(axis="columns") & (boxes["width"] > 0) & (boxes["height"] > 0)
+    return pd.concat([areas[["trial_id", "name"]].astype("str"), boxes], axis="columns")[kept].reset_index(drop=True)
+
+
+def _middle(boxes: pd.DataFrame, edge: pd.Series) -> pd.Series:
+    """Return each trial's median edge, weighted by area, so that a sidebar or a button does not move the column."""
+    ordered = boxes.assign(edge=edge, size=boxes["width"] * boxes["height"]).sort_values("edge")
+    sizes = ordered.groupby("trial_id")["size"]
+    return ordered[sizes.cumsum() >= sizes.transform("sum") / 2].groupby("trial_id")["edge"].first()
+
+
+def typical_layout(layouts: pd.DataFrame) -> dict[str, float | None]:
+    """Return the median of each measure, or None where no trial has it."""
+    return {name: float(layouts[name].median()) if layouts[name].notna().any() else None for name in LAYOUT}
+
+
+def onto_layout(layouts: pd.DataFrame, typical: Layout) -> tuple[Floats, Floats]:
+    """Return scale and shift, each (trials, 2): scale × position + shift is the like place in the typical window.
+
+    Across, the main columns are laid over each other, or else the windows; down, the windows. What is unknown on
+    either side is taken to be the same.
+    """
+    width, height, left, right = np.array([typical[name] for name in LAYOUT], float)
+    by_column = (right - left) / (layouts["right"] - layouts["left"])
+    scale = np.column_stack([by_column.fillna(width / layouts["width"]), height / layouts["height"]])
+    scale = np.nan_to_num(scale, nan=1.0).clip(1 / MAX_STRETCH, MAX_STRETCH)
+    across = ((left + right) - scale[:, 0] * (layouts["left"] + layouts["right"])) / 2
+    return scale, np.column_stack([across.fillna(0.0), np.zeros(len(scale))])
+
+
+def compare_layouts(layouts: pd.DataFrame, typical: Layout) -> dict[str, object]:
+    """Return the trials' own typical layout, and how many could not be fitted to a model's across, and down."""
+    known = layouts[LAYOUT].notna() & [typical[name] is not None for name in LAYOUT]
+    return {
+        "layout": typical_layout(layouts),
+        "unfitted_across": int((~known["left"] & ~known["width"]).sum()),
+        "unfitted_down": int((~known["height"]).sum()),
+    }

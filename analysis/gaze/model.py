@@ -1,0 +1,180 @@
+"""A saved gaze model: it predicts gaze from the cursor alone, and says what it was trained on and how well it did."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, Field
+
+from analysis.errors import InputError
+from analysis.gaze.alignment import cursor_track
+from analysis.gaze.context import Context, describe
+from analysis.gaze.layouts import page_layouts
+from analysis.gaze.network import Network
+from analysis.gaze.predictor import Predictor
+from analysis.gestures.log import Ints
+from analysis.results import Results
+
+FORMAT = 1
+"""Raise it when the file changes or a feature changes its meaning, and keep reading every earlier format."""
+MAX_BYTES = 8_000_000
+MAX_NETWORKS, MAX_HIDDEN = 32, 1024
+SAMPLES_A_MOMENT, DRAWS = 4, 8
+_KEY = "readtrace_gaze_model"
+_PROBE = {"trial_id": "probe", "t_ms": [0, 100, 200], "x": [0, 50, 90], "y": [0, 9, 5]}
+Figure = Annotated[float, Field(ge=-1e9, le=1e9)]
+Size = Annotated[float, Field(gt=0, le=1e9)]
+
+
+class _Position(BaseModel):
+    rmse: Figure
+    cursor_rmse: Figure
+    coverage: Figure
+    change_high: Figure | None
+
+
+class _Layout(BaseModel):
+    width: Size | None
+    height: Size | None
+    left: Figure | None
+    right: Figure | None
+
+
+class _About(BaseModel):
+    name: Annotated[str, Field(max_length=300, pattern=r"^[^\x00]*$")]
+    simulated: bool
+    participants: Annotated[int, Field(gt=0, lt=10**9)]
+    trials: Annotated[int, Field(gt=0, lt=10**9)]
+    layout: _Layout
+    position: _Position
+    in_focus: dict[Literal["100", "150", "200"], dict[Literal["auc", "accuracy", "majority"], Figure | None]]
+
+
+@dataclass(frozen=True)
+class GazeModel:
+    """It names no trial or participant. `about` holds its source, its typical layout and its held-out figures."""
+
+    predictor: Predictor
+    about: dict[str, Any]
+
+    @classmethod
+    def checked(cls, predictor: Predictor, about: dict[str, Any]) -> "GazeModel":
+        """Make a model and try it on one small trace, so that parts which do not fit fail now and not in use."""
+        model = cls(predictor, _About(**about).model_dump())
+        with np.errstate(all="ignore"):
+            if not np.isfinite(model.predict(pd.DataFrame(_PROBE)).drop(columns="trial_id")).all(axis=None):
+                raise ValueError("The model gives no prediction.")
+        return model
+
+    @property
+    def description(self) -> str:
+        """What to say wherever its predictions are shown."""
+        about, position = self.about, self.about["position"]
+        source = f" of “{about['name']}”" if about["name"] else ""
+        return (
+            f"The model learned from {about['trials']:,} {'simulated ' * about['simulated']}trials by "
+            f"{about['participants']:,} participants{source}. On people held out of that study it missed the gaze by "
+            f"{position['rmse']:,.0f} px (RMS), where the cursor missed by {position['cursor_rmse']:,.0f} px, and its "
+            f"80% region held {position['coverage']:.0%} of the gaze."
+        )
+
+    def _context(
+        self, track: pd.DataFrame, rows: Ints, trials: pd.DataFrame | None, areas: pd.DataFrame | None
+    ) -> Context:
+        return describe(track, rows, page_layouts(trials, areas), self.about["layout"], areas)
+
+    def predict(
+        self,
+        cursor: pd.DataFrame,
+        trials: pd.DataFrame | None = None,
+        areas: pd.DataFrame | None = None,
+        every: int = 1,
+    ) -> pd.DataFrame:
+        """Return the predicted gaze every 50 ms, or at `every` times that interval.
+
+        The columns are trial_id, t_ms, duration_ms, x and y (page pixels), region_x and region_y (the half-axes of an
+        ellipse meant to hold 80% of true gaze), and in_focus_100, _150 and _200 (probabilities). Window sizes in
+        `trials`, and `areas`, fit the model to pages unlike its own.
+        """
+        track = cursor_track(cursor)
+        rows, moments = _moments(track, every)
+        context = self._context(track, rows, trials, areas)
+        return moments.join(self.predictor.predict(context, track[["x", "y"]].to_numpy()[rows]))
+
+    def attention(
+        self, cursor: pd.DataFrame, trials: pd.DataFrame | None = None, areas: pd.DataFrame | None = None, seed: int = 0
+    ) -> pd.DataFrame:
+        """Return trial_id, t_ms, duration_ms, x and y: positions drawn from the predicted distribution of gaze.
+
+        Use these for heat maps and time by area. The expected gaze of `predict` would bunch in the middle of the page.
+        """
+        track, rng = cursor_track(cursor), np.random.default_rng(seed)
+        rows, moments = _moments(track, SAMPLES_A_MOMENT)
+        mixtures = self.predictor.mixtures(self._context(track, rows, trials, areas))
+        xy = np.vstack([mixture.draw(DRAWS, rng) for mixture in mixtures]) + track[["x", "y"]].to_numpy()[rows, None]
+        drawn = moments.loc[moments.index.repeat(DRAWS)].reset_index(drop=True)
+        return drawn.assign(duration_ms=drawn["duration_ms"] / DRAWS, x=xy[..., 0].ravel(), y=xy[..., 1].ravel())
+
+    def to_bytes(self) -> bytes:
+        """Return the model file: a zip of JSON and NumPy arrays."""
+        return Results({_KEY: FORMAT, "about": self.about}, arrays=predictor_arrays(self.predictor)).to_bytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "The file") -> "GazeModel":
+        """Read a model file, running no code from it. `name` is for messages."""
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if max(len(data), sum(member.file_size for member in archive.infolist())) > MAX_BYTES:
+                    raise InputError(f"{name} is too large for a gaze model: the limit is {MAX_BYTES // 10**6} MB.")
+                summary = json.loads(archive.read("summary.json"))
+                if summary[_KEY] != FORMAT:
+                    raise InputError(f"{name} has a newer model format than this release reads. Upgrade Readtrace.")
+                arrays = {
+                    Path(member).stem: np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+                    for member in archive.namelist()
+                    if member.endswith(".npy")
+                }
+            return cls.checked(predictor_from(arrays), summary["about"])
+        except InputError:
+            raise
+        except Exception as error:  # Zip, JSON and NumPy each fail in many ways on a damaged file.
+            raise InputError(f"{name} is damaged, or is not a Readtrace gaze model.") from error
+
+
+def _moments(track: pd.DataFrame, every: int) -> tuple[Ints, pd.DataFrame]:
+    """Return every nth row of each segment, and the time that each stands for."""
+    if not isinstance(every, int) or every < 1:
+        raise InputError(f"every must be a whole number from 1 up, not {every!r}.")
+    kept = track.groupby(["trial_id", "segment"]).cumcount().to_numpy() % every == 0
+    moments = track.loc[kept, ["trial_id", "t_ms"]].reset_index(drop=True)
+    return np.flatnonzero(kept), moments.assign(duration_ms=np.bincount(kept.cumsum() - 1, track["duration_ms"]))
+
+
+def predictor_arrays(predictor: Predictor) -> dict[str, Any]:
+    """Return all of a predictor as arrays."""
+    layers = {name: np.stack([vars(network)[name] for network in predictor.networks]) for name in ("first", "second")}
+    return {"standard": predictor.standard, "reach": np.array(predictor.reach), **layers}
+
+
+def predictor_from(arrays: dict[str, Any]) -> Predictor:
+    """Read what `predictor_arrays` gave."""
+    standard, first, second = (np.asarray(arrays[name], np.float32) for name in ("standard", "first", "second"))
+    if len(first) > MAX_NETWORKS or first.shape[2] > MAX_HIDDEN or not arrays["reach"] > 0:
+        raise ValueError("The model's parts are out of range.")
+    return Predictor(standard, tuple(map(Network, first, second)), float(arrays["reach"]))
+
+
+def load_gaze_model(path: str | PathLike[str]) -> GazeModel:
+    """Read a gaze model's file. Raises InputError if it is missing, damaged, oversized or from a newer release."""
+    try:
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is too large for a gaze model: the limit is {MAX_BYTES // 10**6} MB.")
+        return GazeModel.from_bytes(Path(path).read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,0 +1,124 @@
+"""How well InFocus and the gaze's position are predicted."""
+
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards import plots, theme
+from studyapp.dashboards.blocks import Chart, Column, Table
+from studyapp.dashboards.curves import roc_figure
+from studyapp.dashboards.gaze.distances import MOST_PARTICIPANTS, px
+from studyapp.dashboards.wording import fixed, listed, percent, precise, whole
+
+THRESHOLDS_PX = (100, 150, 200)
+NAMES = {
+    **{"baseline": "Majority class", "mixture": "Robust model", "paper_model": "The paper’s model"},
+    **{"logitboost": "LogitBoost", "svm": "SVM", "random_forest": "Random forest", "tree": "Decision tree"},
+}
+FEATURES = {
+    **{"x": "x", "y": "y", "elapsed_ms": "Time elapsed", "step_ms": "Δt", "step_x": "Δx", "step_y": "Δy"},
+    **{"speed_x": "Speed across", "speed_y": "Speed down", "direction_x": "Direction across"},
+    **{"direction_y": "Direction down", "participant": "Participant"},
+}
+
+
+def _points(share: float) -> str:
+    return fixed(100 * share, 1)
+
+
+def table_4(results: Results, protocol: str) -> Table | None:
+    table = results.tables.get("in_focus" if protocol == "robust" else "paper_in_focus")
+    if table is None:
+        return None
+    table = table.assign(name=table["classifier"].map(NAMES), main=table["classifier"].isin(["mixture", "logitboost"]))
+    sentence = {
+        "robust": "Every 50 ms, in four folds of participants whom the models had not seen. The paper’s model is "
+        "LogitBoost on its Table 3, with 100 rounds and without the participant’s id.",
+        "paper": "At mouse moves, in four folds of pairs of page and participant. The models know the person from "
+        "their other trials, so these figures do not hold for new people.",
+    }[protocol]
+    if one_class := sorted(set(table["threshold_px"][table["majority"] == 1])):
+        sentence += (
+            f" At {listed(map(str, one_class))} px all samples are of one class: there is nothing to tell apart."
+        )
+    columns = {"threshold_px": Column("Within, px", whole), "name": Column("Method"), "auc": Column("AUC", precise)}
+    headings = {"accuracy": "Accuracy", "macro_f1": "Macro F1"}
+    headings |= {"positive_precision": "InFocus precision", "positive_recall": "InFocus recall"}
+    columns |= {name: Column(f"{heading}, %", _points) for name, heading in headings.items()}
+    key, source = f"gaze-in-focus-{protocol}", "Table 4 of the 2010 paper"
+    return Table(key, "Is the gaze near the cursor?", sentence, table, columns=columns, strong="main", source=source)
+
+
+def roc(results: Results, threshold: int) -> Chart | None:
+    table = results.tables.get("in_focus_roc")
+    if table is None or (table := table[table["threshold_px"] == threshold]).empty:
+        return None
+    ours, papers = (results.summary[model][str(threshold)]["auc"] for model in ("in_focus", "paper_model"))
+    sentence = (
+        f"Finding the moments with the gaze within {threshold} px, in new participants. The AUC is {precise(ours)}, "
+        f"and {precise(papers)} for the paper’s model."
+    )
+    figure = roc_figure({NAMES[name]: table[table["model"] == name] for name in ("mixture", "paper_model")})
+    return Chart(f"gaze-roc-{threshold}", "ROC curves", sentence, table, figure=figure, half=True)
+
+
+def calibration(results: Results) -> Chart | None:
+    if (table := results.tables.get("in_focus_calibration")) is None:
+        return None
+    curves = {
+        f"{threshold} px": own.rename(columns={"predicted": "false_positive_rate", "observed": "true_positive_rate"})
+        for threshold, own in table.groupby("threshold_px")
+    }
+    figure = roc_figure(curves)
+    for trace, curve in zip(figure["data"], curves.values(), strict=True):
+        trace |= {"mode": "lines+markers", "customdata": curve["samples"].to_numpy()}
+        trace["hovertemplate"] = "%{y:.0%} InFocus of %{customdata:,} samples predicted at %{x:.0%}"
+    figure["layout"]["xaxis"] |= theme.axis("Predicted probability of InFocus")
+    figure["layout"]["yaxis"] |= theme.axis("Share that was InFocus")
+    sentence = "On the diagonal, a probability means what it says. The highest ones may rest on few samples."
+    return Chart("gaze-calibration", "Can the probabilities be trusted?", sentence, table, figure=figure, half=True)
+
+
+def information_gain(results: Results, threshold: int) -> Chart | None:
+    table = results.tables.get("information_gain")
+    if table is None or not (table := table[table["threshold_px"] == threshold])["bits"].any():
+        return None
+    names = table["feature"].map(FEATURES).tolist()
+    notes = [plots.hover(name, f"{precise(bits)} bits") for name, bits in zip(names, table["bits"], strict=True)]
+    points = pd.DataFrame({"row": range(len(table)), "value": table["bits"], "hover": notes})
+    sentence = f"What each of the paper’s features alone tells about InFocus at {threshold} px, at mouse moves."
+    figure = plots.bars(names, {"Gain": points}, "Information gain, bits")
+    key, source = f"gaze-gain-{threshold}", "The 2010 paper"
+    return Chart(key, "Information gain", sentence, table, figure=figure, source=source, half=True)
+
+
+def position(results: Results) -> Chart | None:
+    table, found = results.tables.get("position_by_participant"), results.summary["position"]
+    if table is None or table.empty:
+        return None
+    shown = table.iloc[:: -(-len(table) // MOST_PARTICIPANTS)]
+    notes = [
+        plots.hover(
+            row.participant_id,
+            f"Model {px(row.rmse)}, cursor {px(row.cursor_rmse)}",
+            f"{percent(row.coverage)} in the region",
+        )
+        for row in shown.itertuples()
+    ]
+    top = 1.05 * table[["rmse", "cursor_rmse"]].max(axis=None)
+    trace = {"x": shown["cursor_rmse"].to_numpy().round(), "y": shown["rmse"].to_numpy().round(), "mode": "markers"}
+    figure = theme.figure(
+        [
+            trace
+            | {"marker": {"color": theme.BRAND, "size": 8, "opacity": 0.7}, "hovertext": notes, "hoverinfo": "text"}
+        ],
+        height=340,
+        xaxis=theme.axis("Error of the cursor, px (RMS)", range=[0, top]),
+        yaxis=theme.axis("Error of the model, px (RMS)", range=[0, top]),
+        shapes=[{"type": "line", "x0": 0, "y0": 0, "x1": top, "y1": top, "line": {"color": theme.GREY, "width": 1}}],
+    )
+    sentence = (
+        f"Each dot is a participant whom the model had not seen. It beats the cursor under the diagonal: for "
+        f"{(table['rmse'] < table['cursor_rmse']).sum():,} of {len(table):,}. Its 80% region, an ellipse of about "
+        f"{whole(2 * found['region_x'])} by {px(2 * found['region_y'])}, held {percent(found['coverage'])} of the gaze."
+    )
+    return Chart("gaze-position", "Where is the gaze?", sentence, table, figure=figure, half=True)

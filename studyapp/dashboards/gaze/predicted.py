@@ -1,0 +1,129 @@
+"""Gaze predicted by a saved model, as the dashboard presents it."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from analysis.results import Results
+from studyapp.dashboards import plots
+from studyapp.dashboards.blocks import Block, Chart, Note, Tiles
+from studyapp.dashboards.gaze.distances import px
+from studyapp.dashboards.gaze.measured import BISHOP
+from studyapp.dashboards.gaze.sources import predicted_attention
+from studyapp.dashboards.pages import Analysis, Methods, Page, Summary
+from studyapp.dashboards.replay import heat
+from studyapp.dashboards.replay.stimuli import stimuli_of
+from studyapp.dashboards.wording import count, percent, whole
+from studyapp.models import Run, Trial
+from studyapp.runs.gaze_services import repeat_prediction
+
+MOST_AREAS = 30
+MOST_MAPPED = 600
+
+
+def _blocks(results: Results) -> Iterator[Block | None]:
+    summary = results.summary
+    yield Note(
+        "Predicted, not measured", summary["verdict"], "warn", ("Apply another model", "dashboards:predict_gaze")
+    )
+    yield Tiles(list(_tiles(summary)))
+    if (summary["model"]["position"]["change_high"] or 0) >= 0:
+        yield Note("A weak model", "In its own study this model was not clearly better than the cursor itself.", "bad")
+    yield Note("These pages and the model’s", _pages(summary))
+    yield from _one_page(results)
+
+
+def _tiles(summary: Summary) -> Iterator[tuple[str, str, str]]:
+    model = summary["model"]
+    yield "Trials predicted", whole(summary["trials"]), f"by {count(summary['participants'], 'participant')}"
+    yield "Trained on", count(model["trials"], "trial"), f"by {count(model['participants'], 'participant')}"
+    yield "Held-out error", px(model["position"]["rmse"]), f"the cursor’s was {px(model['position']['cursor_rmse'])}"
+
+
+def _layout(layout: Mapping[str, float | None]) -> str:
+    width, height, left, right = (layout[name] for name in ("width", "height", "left", "right"))
+    window = f"a window of {whole(width)} by {px(height)}" if width and height else "a window of unknown size"
+    return f"{window} and " + (
+        "no areas" if left is None or right is None else f"a main column {px(right - left)} wide"
+    )
+
+
+def _pages(summary: Summary) -> str:
+    pages = summary["pages"]
+    words = (
+        f"The model’s trials typically had {_layout(summary['model']['layout'])}; these have "
+        f"{_layout(pages['layout'])}. Each trial is stretched onto the model’s layout, and the prediction back."
+    )
+    for name, side in (("unfitted_across", "across"), ("unfitted_down", "down")):
+        if pages[name]:
+            words += f" For want of sizes, {count(pages[name], 'trial')} could not be stretched {side}."
+    return f"{words} The held-out error holds for the model’s own pages and task. On others it is likely to be larger."
+
+
+def _one_page(results: Results) -> Iterator[Block | None]:
+    """Show the page that most trials saw; all trials together, if none names its page."""
+    table, positions = results.tables["trials"], results.tables["predicted_positions"]
+    table = table[table["trial_id"].isin(positions["trial_id"].unique())]
+    if named := "stimulus_id" in table and table["stimulus_id"].notna().any():
+        table = table[table["stimulus_id"] == table["stimulus_id"].mode().iloc[0]]
+    shown = Trial.objects.filter(study__slug=results.summary["study"], code__in=table["trial_id"].tolist())
+    newest = list(shown.select_related("participant").order_by("-pk")[:MOST_MAPPED])
+    stimuli = stimuli_of(newest)
+    same = [trial for trial in newest if stimuli[trial.pk] == stimuli[newest[0].pk]]
+    if attention := predicted_attention(positions, same):
+        stimulus = stimuli[same[0].pk]
+        if named:
+            text = f"The heat map is of “{stimulus.title}”, the page that most trials showed."
+            yield Note("One page of the study", text, link=("Heat maps of every page", "dashboards:heat_maps"))
+        yield heat.heat_map("predicted-heat", attention, stimulus, "the predicted gaze")
+    yield _by_area(results.tables["predicted_attention"])
+
+
+def _by_area(attention: pd.DataFrame) -> Block:
+    if attention.empty:
+        return Note(
+            "No areas", "These trials have no areas, so there is no attention by area. Import them with --aois."
+        )
+    own = attention.groupby("area", sort=False)
+    table = own[["predicted_share", "cursor_share", "predicted_ms"]].mean().assign(trials=own.size()).reset_index()
+    shown = table.nlargest(MOST_AREAS, "trials").sort_index()
+    names = [heat.area_name(name) for name in shown["area"]]
+    series = {
+        title: pd.DataFrame(
+            {
+                "row": range(len(shown)),
+                "value": shown[column],
+                "hover": [
+                    plots.hover(name, f"{title}: {percent(share)} in {count(trials, 'trial')}")
+                    for name, share, trials in zip(names, shown[column], shown["trials"], strict=True)
+                ],
+            }
+        )
+        for title, column in (("Predicted gaze", "predicted_share"), ("Cursor", "cursor_share"))
+    }
+    sentence = (
+        "The mean share of a trial’s time in each area, over all trials that have an area of that name. Areas may "
+        "nest. Downloads has each trial’s figures, in predicted_attention."
+    )
+    figure = plots.bars(names, series, "Share of the time", tickformat=".0%")
+    return Chart("predicted-areas", "Predicted attention by area", sentence, table, figure=figure, half=True)
+
+
+def _methods(summary: Summary) -> Methods:
+    words = (
+        f"For {count(summary['trials'], 'trial')} by {count(summary['participants'], 'participant')}, attention was "
+        "estimated by drawing positions from an ensemble of mixture density networks (Bishop, 1994)."
+    )
+    return Methods([f"{words} {summary['verdict']} {_pages(summary)}"], [BISHOP])
+
+
+PREDICTED_GAZE = Analysis(
+    kind=Run.Kind.PREDICTED_GAZE,
+    title="Gaze prediction",
+    purpose="A model from a study with an eye tracker can estimate where these participants looked.",
+    pages=[Page("predicted-gaze", "Predicted gaze", ["trials", "predicted_positions", "predicted_attention"], _blocks)],
+    start=repeat_prediction,
+    verdict=lambda summary: summary["verdict"],
+    figures=lambda summary: {name: figure for name, figure, _ in _tiles(summary)},
+    methods=_methods,
+)

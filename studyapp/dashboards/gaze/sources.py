@@ -1,0 +1,66 @@
+"""The gaze that replay and heat maps show: trials' own fixations, and a model's prediction."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from studyapp.capture.selectors import areas_table
+from studyapp.dashboards.blocks import Block, Heading, Note
+from studyapp.dashboards.gaze.distances import px
+from studyapp.dashboards.replay import heat
+from studyapp.dashboards.replay.stimuli import Stimulus
+from studyapp.dashboards.replay.trace import Trace
+from studyapp.dashboards.wording import whole
+from studyapp.models import Fixations, Run, Study, Trial
+from studyapp.runs.gaze_services import gaze_model_of
+from studyapp.runs.storage import load_table
+from studyapp.trials.fixations import fixations_table
+from studyapp.trials.tables import trials_table
+
+REPLAYED_ROWS = 5000
+LONGEST_REPLAY_MS = 4 * 3_600_000
+
+
+def _predictions(study: Study) -> Run | None:
+    return study.runs.filter(kind=Run.Kind.PREDICTED_GAZE, status=Run.Status.FINISHED).first()
+
+
+def replayed_gaze(study: Study, trial: Trial, trace: Trace) -> tuple[pd.DataFrame | None, str]:
+    """Return the predicted gaze of a trial that has no measured gaze, and what to call it; else (None, "")."""
+    run, length_ms = _predictions(study), trace.positions["duration_ms"].sum()
+    if (
+        not run
+        or run.out_of_date
+        or not 0 < length_ms < LONGEST_REPLAY_MS
+        or Fixations.objects.filter(trial=trial).exists()
+    ):
+        return None, ""
+    from studyapp.runs.gaze_work import with_windows
+
+    model, table = gaze_model_of(run), with_windows(trials_table(Trial.objects.filter(pk=trial.pk)), [trial])
+    every = max(2, int(length_ms / 50 / REPLAYED_ROWS) + 1)
+    gaze = model.predict(trace.cursor, table, areas_table([trial]), every)
+    width, height = 2 * gaze[["region_x", "region_y"]].mean()
+    return gaze, (
+        f"the predicted gaze, not a measurement: the centre of an 80% region of about {whole(width)} by {px(height)}. "
+        + model.description.removesuffix(".")
+    )
+
+
+def gaze_maps(study: Study, trials: Sequence[Trial], stimulus: Stimulus) -> Iterator[Block | None]:
+    """Yield the heat map and time by area of one page's measured gaze, then of its predicted gaze."""
+    if attention := heat.gather(trials, fixations_table(trials)):
+        yield Heading("Measured gaze")
+        yield heat.heat_map("gaze-heat", attention, stimulus, "the measured gaze")
+        yield heat.time_chart("gaze-time", attention, stimulus, "the measured gaze")
+    if (run := _predictions(study)) and (
+        attention := predicted_attention(load_table(run, "predicted_positions"), trials)
+    ):
+        yield Note(f"Predicted gaze, from run {run.pk}", run.summary["verdict"], "warn")
+        yield heat.heat_map("predicted-heat", attention, stimulus, "the predicted gaze")
+        yield heat.time_chart("predicted-time", attention, stimulus, "the predicted gaze")
+
+
+def predicted_attention(positions: pd.DataFrame, trials: Sequence[Trial]) -> heat.Attention | None:
+    """Bring together the positions that a run drew for these trials."""
+    return heat.gather(trials, positions[positions["trial_id"].isin([trial.code for trial in trials])])
