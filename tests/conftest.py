@@ -16,6 +16,8 @@ LIBRARY_TESTS = Path(__file__).parent / "analysis"
 
 def pytest_configure(config):
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    if config.getoption("numprocesses"):
+        return  # This process only hands out tests, and those that run them would inherit its settings.
     if all(Path(argument.partition("::")[0]).resolve().is_relative_to(LIBRARY_TESTS) for argument in config.args):
         return
     home = tempfile.mkdtemp(prefix="readtrace-test-")

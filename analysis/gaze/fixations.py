@@ -55,7 +55,7 @@ def detect_fixations(gaze: pd.DataFrame, px_per_degree: float, params: FixationP
     if len(t_ms) < 2:
         return pd.DataFrame(columns=COLUMNS, dtype=float)
     # Lost samples are left out, so a short loss is just a longer step, and a blink starts a new stretch.
-    stretch = np.cumsum(np.diff(t_ms, prepend=t_ms[0]) > params.max_gap_ms + step_ms)
+    stretch = (np.diff(t_ms, prepend=t_ms[0]) > params.max_gap_ms + step_ms).astype(np.intp).cumsum()
     slow = _slow_samples(t_ms, xy / px_per_degree, stretch, step_ms, params)
     if not len(slow):
         return pd.DataFrame(columns=COLUMNS, dtype=float)

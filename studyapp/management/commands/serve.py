@@ -1,6 +1,6 @@
 """`readtrace serve`"""
 
-import multiprocessing
+import os
 import socket
 from argparse import ArgumentParser
 from ipaddress import ip_address
@@ -25,11 +25,10 @@ class Command(ReadtraceCommand):
         from granian.log import LogLevels
 
         address = host if ":" in host else socket.gethostbyname(host)
-        if not settings.PUBLIC_URL and not ip_address(address).is_loopback:
-            settings.ALLOWED_HOSTS = ["*"]  # A lab's computers reach it by whichever name or address they know.
-        settings.ALLOWED_HOSTS.append(host)
-        connections.close_all()  # The web processes must not share this one's connection.
-        multiprocessing.set_start_method("fork")
+        # A lab's computers reach it by whichever name or address they know.
+        name = host if settings.PUBLIC_URL or ip_address(address).is_loopback else "*"
+        os.environ["READTRACE_HOSTS"] = f"{os.environ.get('READTRACE_HOSTS', '')},{name}"  # For the web processes.
+        connections.close_all()
         Granian(
             "studyapp.config.wsgi:application",
             address=address,

@@ -125,11 +125,11 @@ def test_a_score_is_judged_by_rank_correlation_and_its_missing_values_are_left_o
     ("rows", "label", "words"),
     [
         pytest.param(0, [], "no trial has both", id="no-trials"),
-        pytest.param(1, ["a"], "label is a in every trial", id="one-trial"),
+        pytest.param(1, ["a"], "interest is a in every trial", id="one-trial"),
         pytest.param(2, [0, 1], "the study has 1 and needs at least 6", id="one-participant"),
         pytest.param(3, [10, 20, 30], "the study has 2", id="three-scores"),
         pytest.param(12, [None] * 12, "no trial has both", id="all-missing"),
-        pytest.param(12, [1, 2, 3] * 4, "label is 1–3 in every trial", id="nobody-agrees"),
+        pytest.param(12, [1, 2, 3] * 4, "interest is 1–3 in every trial", id="nobody-agrees"),
         pytest.param(12, [1] + [0] * 11, "only 1 has the value 1", id="one-positive"),
         pytest.param(12, [10, 20] + [0] * 10, "only 1 has a value other than 0", id="one-scorer"),
         pytest.param(12, [0] * 6 + [1] * 6, "even a perfect prediction could be chance", id="three-against-three"),
@@ -137,8 +137,8 @@ def test_a_score_is_judged_by_rank_correlation_and_its_missing_values_are_left_o
 )
 def test_a_study_that_allows_no_answer_gets_a_plain_verdict_and_tables_that_can_be_stored(rows, label, words):
     profiles, trials = simulated()
-    trials = trials.head(rows).assign(label=label)
-    target = resolve_target(trials, "label")
+    trials = trials.head(rows).assign(interest=label)
+    target = resolve_target(trials, "interest")
 
     results = evaluate_robust(profiles, trials, target)
     results.update(describe_study(profiles, trials, target))

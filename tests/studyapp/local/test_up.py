@@ -51,10 +51,10 @@ def test_killing_only_the_supervisor_frees_the_port_for_the_next_start(installat
 
     installation.process.kill()
     wait_for(lambda: status(installation.url) is None, seconds=10)
-    installation.up()
+    installation.up("--host", "127.0.0.2")
 
-    assert status(f"{installation.url}/healthz") == 200
-    second = installation.run("up", "--port", installation.port, check=False)
+    assert status(f"http://127.0.0.2:{installation.port}/healthz") == 200
+    second = installation.run("up", "--host", "127.0.0.2", "--port", installation.port, check=False)
     assert (second.returncode, "Cannot listen" in second.stderr) == (1, True)
 
 
