@@ -1,4 +1,4 @@
-// Keeps a run's progress up to date, closes menus, and stops a double click from starting two runs.
+// Keeps a run's progress up to date, and stops a double click from starting two runs.
 
 const POLL_MS = 1000;
 
@@ -18,14 +18,6 @@ async function follow(panel) {
 }
 
 for (const panel of document.querySelectorAll("[data-progress]")) setTimeout(follow, POLL_MS, panel);
-
-function closeMenus({ target, key }) {
-  for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (key === "Escape" || !menu.contains(target)) menu.open = false;
-  }
-}
-document.addEventListener("click", closeMenus);
-document.addEventListener("keyup", closeMenus);
 
 const sent = new Set();
 document.addEventListener("submit", (event) => {

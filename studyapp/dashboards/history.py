@@ -10,6 +10,8 @@ from studyapp.dashboards.registry import analysis_of
 from studyapp.dashboards.wording import NOTHING, count, listed
 from studyapp.models import Run, Study
 from studyapp.runs.selectors import result_of
+from studyapp.runs.storage import load_table
+from studyapp.trials.tables import analysable_trials
 
 
 def verdict_of(run: Run) -> str:
@@ -21,6 +23,18 @@ def verdict_of(run: Run) -> str:
 
 def role_of(run: Run) -> str:
     return ("Primary" if run.is_primary else "Exploratory") + (", out of date" if run.out_of_date else "")
+
+
+def changes_since(run: Run) -> str:
+    """Say how the study's usable trials now differ from those that the run analysed, if they do."""
+    analysed = set(load_table(run, "trials")["trial_id"])
+    usable = set(analysable_trials(run.study).order_by().values_list("code", flat=True))
+    changes = []
+    if excluded := analysed - usable:
+        changes.append(f"counts {count(len(excluded), 'trial')} that the study now excludes")
+    if not run.where and (added := usable - analysed):  # A run of chosen trials lacks the others on purpose.
+        changes.append(f"lacks {count(len(added), 'trial')} that can now be analysed")
+    return f"Run {run.pk} {', and '.join(changes)}." if changes else ""
 
 
 def settings_of(run: Run) -> dict[str, str]:

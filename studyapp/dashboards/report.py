@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from analysis.errors import InputError
-from studyapp.dashboards.history import run_table, tally
+from studyapp.dashboards.history import changes_since, run_table, tally
 from studyapp.dashboards.pages import Methods
 from studyapp.dashboards.registry import ANALYSES, TABS, analysis_of
 from studyapp.dashboards.spreadsheets import file_stem
@@ -80,6 +80,7 @@ def report_html(study: Study, chosen: Run | None = None) -> str:
         "runs": runs,
         "written": timezone.now(),
         "tally": tally(study),
+        "changed": [changes for run in runs if (changes := changes_since(run))],
         "sections": [(title, run, file_stem(study, run), blocks) for title, run, blocks in sections],
         "methods": methods_of(study, runs),
         "styles": "".join(map(_static, _STYLES)),

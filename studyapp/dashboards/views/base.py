@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 
 from studyapp.dashboards.blocks import Block, exhibits
+from studyapp.dashboards.history import changes_since
 from studyapp.dashboards.registry import ANALYSES, TABS
 from studyapp.dashboards.spreadsheets import csv_parts, file_stem
 from studyapp.models import Run, Study
@@ -102,6 +103,7 @@ def _about(run: Run) -> dict[str, Any]:
     runs = run.study.runs.filter(kind=run.kind).defer("summary")
     finished = runs.filter(status=Run.Status.FINISHED)
     return {
+        "changes": changes_since(run) if run.status == Run.Status.FINISHED else "",
         "other_runs": finished[:RUNS_IN_MENU],
         "primary_run": None if run.is_primary else finished.filter(is_primary=True, out_of_date=False).first(),
         "newer_run": runs.filter(pk__gt=run.pk).exclude(status=Run.Status.CANCELLED).first(),

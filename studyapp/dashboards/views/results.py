@@ -31,7 +31,7 @@ def index(request: HttpRequest) -> HttpResponse:
     latest = Run.objects.select_related("study").filter(pk__in=[study.latest for study in found])
     verdicts = {run.study_id: (run, verdict_of(run)) for run in latest}
     rows = [(study, *verdicts.get(study.pk, (None, ""))) for study in found]
-    return render(request, "dashboards/index.html", {"title": "Results", "studies": rows})
+    return render(request, "dashboards/index.html", {"title": "Dashboards", "studies": rows})
 
 
 @study_view

@@ -13,7 +13,10 @@ from analysis.prediction import Model
 from studyapp.dashboards import urls
 from studyapp.dashboards.blocks import exhibits
 from studyapp.dashboards.gestures.analysis import GESTURES
-from studyapp.models import Study
+from studyapp.dashboards.history import changes_since
+from studyapp.dashboards.report import report_html
+from studyapp.models import Study, Trial
+from studyapp.participation.quality import decide_exclusion
 from studyapp.participation.withdrawal import withdraw
 from studyapp.runs.storage import load_table
 from tests.support.dashboards import LABELS, ODD_COLUMN, ODD_PERSON, ODD_VALUES, assert_valid, run_of
@@ -88,6 +91,23 @@ def test_after_a_withdrawal_pages_are_out_of_date_and_hold_nothing_of_that_perso
         assert person.code not in text
     model = analyst.get(f"/dashboard/news/runs/{run_of(news, 'rating').pk}/model/", follow=True)
     assert "the model was erased" in model.text
+
+
+def test_results_say_when_trials_were_excluded_or_added_after_the_run(admin_client, news):
+    tiny = Study.objects.get(slug="tiny")
+    run, first, last = tiny.runs.get(), tiny.participants.earliest("code"), tiny.participants.latest("code")
+    assert "The data has changed" not in admin_client.get("/dashboard/tiny/").text
+
+    decide_exclusion(participant=first, reason="Interrupted")
+    Trial.objects.create(study=tiny, participant=last, code="late")
+
+    said = f"Run {run.pk} counts 2 trials that the study now excludes, and lacks 1 trial that can now be analysed."
+    assert said in admin_client.get("/dashboard/tiny/").text
+    assert said in report_html(tiny)
+    decide_exclusion(participant=first, reason="")
+    assert changes_since(run) == f"Run {run.pk} lacks 1 trial that can now be analysed."
+    run.where = {"condition": ["interesting"]}
+    assert changes_since(run) == ""
 
 
 def test_pages_still_open_when_everyone_has_withdrawn(admin_client, news):
@@ -203,5 +223,5 @@ def test_only_members_reach_a_studys_addresses(client, news):
 
 @pytest.mark.parametrize("address", ["", "news/", "news/gestures/", "news/runs/", "news/runs/new/", "news/downloads/"])
 def test_a_page_makes_few_queries(analyst, django_assert_max_num_queries, address):
-    with django_assert_max_num_queries(15):
+    with django_assert_max_num_queries(20):
         assert analyst.get(f"/dashboard/{address}").status_code == 200
