@@ -1,6 +1,6 @@
 /** Puts titles in order by dragging, by their buttons, or by the arrow keys. The order of the list is the answer. */
 
-import { draft, saveDraft } from "./answers.js";
+import { draft, form, saveDraft } from "./answers.js";
 
 const EDGE_PX = 60;
 const SCROLL_STEP_PX = 10;
@@ -11,6 +11,16 @@ const rows = () => [...list.children];
 for (const value of draft.getAll("ranking")) {
   list.append(...rows().filter((row) => row.querySelector("input").value === value));
 }
+
+// The order decides which articles count as interesting. It starts out random, so ask before taking it unmoved.
+form.querySelector(".actions button").addEventListener("click", (event) => {
+  const notice = document.querySelector("#unmoved");
+  const unmoved = rows().every((row, position) => Number(row.querySelector("input").value) === position);
+  if (!unmoved || !notice.hidden) return;
+  event.preventDefault();
+  notice.hidden = false;
+  event.target.scrollIntoView({ block: "nearest" });
+});
 
 /** Move the other rows around this one, which so keeps the focus and the pointer. */
 function place(row, wanted) {

@@ -41,6 +41,12 @@ function editRows(list) {
     if (target.dataset.row !== "add") target.focus();
     form.dispatchEvent(new Event("input", { bubbles: true }));
   });
+  list.addEventListener("input", ({ target }) => {
+    const row = target.closest(".rt-row");
+    if (target === row.querySelector("[type=text]") && target.value.trim()) {
+      row.querySelector("summary").textContent = target.value;
+    }
+  });
   form.addEventListener("submit", () => {
     shownRows().forEach((row, position) => row.querySelector("[name$=position]").value = position);
   });

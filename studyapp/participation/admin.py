@@ -7,13 +7,12 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.html import format_html_join
 from django.utils.timezone import localtime
 
 from studyapp.models import Participant, Study
 from studyapp.models.drafts import Flag
 from studyapp.participation import quality, withdrawal
-from studyapp.participation.details import session_details
+from studyapp.participation.details import flag_badges, session_details
 from studyapp.participation.forms import ExclusionForm
 from studyapp.participation.steps import step_label
 from studyapp.studies.access import can_edit, studies_for
@@ -86,8 +85,7 @@ class SessionAdmin(admin.ModelAdmin):
 
     @admin.display(description="flags")
     def raised_flags(self, session: Participant) -> str:
-        names = ([flag.replace("_", " ")] for flag in session.flags)
-        return format_html_join(" ", '<span class="rt-badge rt-warn">{}</span>', names)
+        return flag_badges(session)
 
     @admin.display(ordering="exclusion_reason")
     def excluded(self, session: Participant) -> str:
@@ -138,8 +136,11 @@ class SessionAdmin(admin.ModelAdmin):
             return redirect(sessions_url(session.study))
         if form.is_bound:
             quality.decide_exclusion(participant=session, reason=form.cleaned_data["reason"])
+            messages.success(request, "Later analyses will leave this session out. Nothing was deleted.")
         elif "include" in request.POST:
             quality.decide_exclusion(participant=session, reason="")
+            messages.success(request, "This session is no longer excluded.")
         elif "follow_rules" in request.POST:
             quality.follow_rules(participant=session)
+            messages.success(request, "The study's rules now decide whether this session is excluded.")
         return redirect(request.path)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from django.utils.html import format_html_join
+
 from studyapp.capture.selectors import CaptureSummary, capture_summaries
 from studyapp.models import Answer, Participant, Trial
 from studyapp.models.drafts import Flag, ItemType
@@ -25,6 +27,11 @@ class AnswerRow:
     question: str
     answer: str
     passes: bool | None  # None when the question is no attention check.
+
+
+def flag_badges(participant: Participant) -> str:
+    names = ([flag.replace("_", " ")] for flag in participant.flags)
+    return format_html_join(" ", '<span class="rt-badge rt-warn">{}</span>', names)
 
 
 def session_details(participant: Participant) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from studyapp.capture.selectors import areas_table, cursor_table, layouts
 from studyapp.models import Participant
 from tests.support.participation import (
-    answer_in_browser,
     consent_in_browser,
     current_step,
     open_in_browser,
@@ -104,10 +103,23 @@ def test_titles_are_ranked_by_drag_buttons_and_keys_and_a_reload_keeps_their_ord
     expect(page.locator("#moved")).to_have_text(f"{expected[4]}: 5 / 18")
     page.reload()
     assert titles.all_inner_texts() == expected
-    answer_in_browser(page)
+    press(page, page.get_by_role("button", name="Continue"))
 
     keys = {article["title"]: article["key"] for article in articles}
     assert visitor.participant.ranking == [keys[title] for title in expected]
+
+
+def test_titles_left_in_their_random_order_are_taken_only_at_the_second_asking(page, site):
+    visitor = participant_at(open_study(short=True), "ranking")
+    open_in_browser(page, site, visitor)
+    onward = page.get_by_role("button", name="Continue")
+
+    onward.click()
+
+    expect(page.get_by_text("You have not moved any headline")).to_be_visible()
+    assert visitor.participant.ranking == []
+    press(page, onward)
+    assert visitor.participant.step == "instructions"
 
 
 def test_the_whole_study_can_be_done_by_keyboard(page, site):

@@ -137,10 +137,12 @@ def consent_in_browser(page, site, study, query=""):
 
 
 def answer_in_browser(page):
-    """Do the current step: pick the first and second option in turn, or the first search result."""
+    """Do the current step: pick the first and second option in turn, move a title, or pick the first result."""
     page.locator(".question").evaluate_all(
         "(questions) => questions.forEach((each, i) => each.querySelectorAll('.option')[i % 2]?.click())"
     )
+    if current_step(page) == "ranking":
+        page.get_by_role("button", name="Move down").first.click()
     press(page, page.locator("#step .actions button, #step [name=result]").first)
 
 

@@ -22,6 +22,7 @@ from studyapp.studies.text import render_prose
 from studyapp.studies.views.base import View
 
 Status = Participant.Status
+MOST_LOADS_OF_A_TASK = 200
 
 
 def session_page(view: Callable[[HttpRequest, Participant, Route], HttpResponse]) -> View:
@@ -64,10 +65,16 @@ def step(request: HttpRequest, participant: Participant, route: Route) -> HttpRe
             return _submit(request, participant, route)
         if participant.status != Status.ACTIVE:
             return _ending(request, participant, route)
-        flow.show_step(participant=participant)
         current = route.find(participant.step)
         trial = flow.trial_of(participant, current)
-        tracker = begin_page_load(trial) if trial and current.is_task and not participant.is_preview else None
+        tracker = None
+        if trial and current.is_task and not participant.is_preview:
+            if trial.page_loads.count() >= MOST_LOADS_OF_A_TASK:
+                return pages.page(
+                    request, "reloaded", participant.study, route.definition, participant=participant, status=429
+                )
+            tracker = begin_page_load(trial)
+        flow.show_step(participant=participant)
     form = _form(participant, route, current, trial)
     return _step_page(request, participant, route, current, trial, form=form, tracker=tracker)
 

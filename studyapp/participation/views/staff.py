@@ -12,6 +12,7 @@ from analysis.errors import InputError
 from studyapp.models import Study
 from studyapp.participation import codes, enrolment, monitor, quality
 from studyapp.participation.admin import sessions_url
+from studyapp.participation.details import flag_badges
 from studyapp.participation.forms import LabCodesForm
 from studyapp.participation.payments import payments, payments_csv
 from studyapp.participation.steps import step_label
@@ -61,7 +62,7 @@ def live_monitor(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "Monitor",
         totals=monitor.totals(study),
-        at_work=[(session, step_label(session.step)) for session in monitor.at_work(study)],
+        at_work=[(session, step_label(session.step), flag_badges(session)) for session in monitor.at_work(study)],
         steps=monitor.step_rows(study, definition),
         cells=monitor.cell_rows(study, definition),
         flags=monitor.flag_counts(study),

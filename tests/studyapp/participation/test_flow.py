@@ -270,3 +270,16 @@ def test_malformed_gaze_targets_are_refused(targets):
     visitor = participant_at(open_study(short=True, lab_mode=True), "task1:calibration")
 
     assert visitor.submit(targets=targets).status_code == 422
+
+
+def test_a_task_that_is_reloaded_without_end_stops_adding_rows_and_can_still_be_handed_in():
+    participant = (visitor := participant_at(open_study(short=True), "task1:article")).participant
+    address = reverse("participation:step", args=[participant.study.slug, participant.code])
+    trial = participant.trials.get(columns__order=1)
+    PageLoad.objects.bulk_create(PageLoad(trial=trial) for _ in range(199 - trial.page_loads.count()))
+
+    assert [visitor.client.get(address).status_code for _ in range(3)] == [200, 429, 429]
+
+    assert trial.page_loads.count() == 200
+    visitor.client.post(address, {"step": "task1:article"})
+    assert visitor.participant.step == "task1.interest"

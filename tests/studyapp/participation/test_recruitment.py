@@ -228,3 +228,13 @@ def test_withdrawing_mid_study_frees_the_place_and_may_keep_the_id_for_payment()
     ]
     assert "You have withdrawn" in leaver.client.get(leaver.link, follow=True).text
     assert participant_at(study, None, "?PROLIFIC_PID=next").participant.status == "active"
+
+
+@pytest.mark.parametrize(
+    ("settings", "told"),
+    [({"recruitment": "prolific"}, True), ({"recruitment": "prolific", "no_consent_code": "NO"}, False), ({}, False)],
+)
+def test_someone_from_prolific_who_declines_and_gets_no_code_is_told_what_to_do(client, settings, told):
+    study = open_study(short=True, completed_code="PAID", **settings)
+
+    assert ("return your submission" in client.get(f"/s/{study.slug}/end/no_consent/").text) == told

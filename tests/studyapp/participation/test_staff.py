@@ -2,6 +2,7 @@
 
 import csv
 import io
+from unittest.mock import ANY
 
 import pytest
 from django.db import connection
@@ -52,7 +53,8 @@ def test_the_monitor_counts_steps_cells_drop_outs_and_batches(study, finished):
     shown = signed_in("ann", study, "analyst").get(url("monitor", study)).context
 
     assert [shown["totals"][name] for name in ("started", "usable", "active", "expired")] == [3, 1, 1, 1]
-    assert shown["at_work"] == [(reader.participant, "Task 1: interest")]
+    assert shown["at_work"] == [(reader.participant, "Task 1: interest", ANY)]
+    assert ">no cursor<" in shown["at_work"][0][2]
     assert [(row.reached, row.here, row.dropped) for row in shown["steps"]] == [
         *[(3, 0, 0), (3, 0, 0), (3, 0, 1), (2, 1, 0), (1, 0, 0), (1, 0, 0)]
     ]
@@ -170,3 +172,13 @@ def test_lab_codes_are_made_up_to_a_limit_and_unused_ones_can_be_cancelled():
 
     assert len(shown) == 3
     assert study.lab_codes.get().code == shown[0]
+
+
+def test_a_sessions_page_leads_to_the_replay_of_each_trial_that_has_samples(study, finished):
+    recorded, empty = finished.trials.all()
+    PageLoad.objects.create(trial=recorded, batch_count=1, expected_batches=1, sample_count=300)
+
+    page = signed_in("ann", study, "analyst").get(session_url(finished)).text
+
+    assert reverse("dashboards:trial", args=[study.slug, recorded.pk]) in page
+    assert reverse("dashboards:trial", args=[study.slug, empty.pk]) not in page
