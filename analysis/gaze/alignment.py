@@ -39,7 +39,7 @@ def cursor_track(cursor: pd.DataFrame) -> pd.DataFrame:
 def segment_starts(track: pd.DataFrame) -> Bools:
     """Mark the first sample of each trial, and the first after each interruption."""
     keys = np.column_stack([pd.factorize(track["trial_id"])[0], track["segment"]])
-    return np.diff(keys, axis=0, prepend=-1).any(axis=1)
+    return np.count_nonzero(np.diff(keys, axis=0, prepend=-1), axis=1) > 0
 
 
 def paper_track(cursor: pd.DataFrame) -> pd.DataFrame:

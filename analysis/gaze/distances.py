@@ -99,9 +99,11 @@ def _by_factor(means: pd.DataFrame, trials: pd.DataFrame, protocol: str) -> pd.D
     """Give the means at each level of each column with few values, and test those that have two."""
     columns = trials.set_index("trial_id").drop(columns="participant_id").loc[means["trial_id"]].reset_index(drop=True)
     levels = columns.nunique()
-    named = np.array([not pd.api.types.is_numeric_dtype(columns[name]) for name in columns], bool)
-    usable = (levels == 2) | (named & levels.between(3, MAX_LEVELS))
-    factors = levels[usable & (levels < columns.count())].sort_values(kind="stable").index[:MAX_FACTORS]
+    factors = (
+        levels[levels.between(2, MAX_LEVELS) & (levels < columns.count())]
+        .sort_values(kind="stable")
+        .index[:MAX_FACTORS]
+    )
     if factors.empty:
         return None
     people, rows, tests = pd.factorize(means["participant_id"])[0], [], []

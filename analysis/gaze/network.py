@@ -58,7 +58,7 @@ class Network:
 
 
 def fit_network(inputs: Numbers, anchors: Numbers, gaze: Numbers, rows: Ints, rng: np.random.Generator) -> Network:
-    """Train on some rows by AdamW (Loshchilov & Hutter 2019). The number of steps is bounded, whatever the data."""
+    """Train on some rows by AdamW. The number of steps is bounded, whatever the data."""
     network = _untrained(inputs.shape[1], gaze[rows], rng)
     steps = int(np.clip(MAX_PASSES * len(rows) / BATCH, 100, MAX_STEPS))
     # Drawing fresh noise for every step would take longer than the step.

@@ -93,7 +93,7 @@ def draw_samples(chunks: Iterable[Results], described: Results, trials: pd.DataF
 
 def _thinned(track: pd.DataFrame, stride: int, examples: pd.DataFrame) -> tuple[Ints, np.ndarray]:
     aligned = track["distance"].notna()
-    counted = aligned & (aligned.groupby(track["trial_id"]).cumsum() % stride == 1 % stride)
+    counted = aligned & (aligned.cumsum() % stride == 0)
     wanted = counted.copy()
     for example in examples.itertuples():
         wanted |= (

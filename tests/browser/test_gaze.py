@@ -24,4 +24,8 @@ def test_a_labs_model_is_read_on_a_phone_and_applied_to_a_study_without_an_eye_t
     finish(online.runs.get())
     expect(page.get_by_role("heading", name="Predicted, not measured")).to_be_visible(timeout=60_000)
     assert_charts_drawn(page)
+
+    page.goto(f"{site.url}/dashboard/online/trials/{online.trials.first().pk}/")
+    expect(page.locator("canvas[data-cursor]")).to_be_visible()
+    expect(page.get_by_text("the ellipse is its 80% region")).to_be_visible()
     assert faults == []

@@ -64,6 +64,19 @@ function drawGazeAndClicks(pen) {
     circle(pen, gaze.x[fixation], gaze.y[fixation], 34);
     pen.fillStyle = "#d55e0055";
     pen.fill();
+    if (gaze.region_x) {
+      pen.beginPath();
+      pen.ellipse(
+        gaze.x[fixation],
+        gaze.y[fixation],
+        gaze.region_x[fixation],
+        gaze.region_y[fixation],
+        0,
+        0,
+        2 * Math.PI,
+      );
+      Object.assign(pen, { strokeStyle: "#d55e00", lineWidth: 1.5 / scale }).stroke();
+    }
   }
   for (let row = latest(clicks.t_ms, now); now - clicks.t_ms[row] < CLICK_MS; row--) {
     circle(pen, clicks.x[row], clicks.y[row], (8 + 16 * (now - clicks.t_ms[row]) / CLICK_MS) / scale);

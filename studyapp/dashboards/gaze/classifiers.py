@@ -10,6 +10,7 @@ from studyapp.dashboards.gaze.distances import MOST_PARTICIPANTS, px
 from studyapp.dashboards.wording import fixed, listed, percent, precise, whole
 
 THRESHOLDS_PX = (100, 150, 200)
+LEAST_IN_A_BIN = 100
 NAMES = {
     **{"baseline": "Majority class", "mixture": "Robust model", "paper_model": "The paper’s model"},
     **{"logitboost": "LogitBoost", "svm": "SVM", "random_forest": "Random forest", "tree": "Decision tree"},
@@ -62,11 +63,12 @@ def roc(results: Results, threshold: int) -> Chart | None:
 
 
 def calibration(results: Results) -> Chart | None:
-    if (table := results.tables.get("in_focus_calibration")) is None:
+    table = results.tables.get("in_focus_calibration")
+    if table is None or (shown := table[table["samples"] >= LEAST_IN_A_BIN]).empty:
         return None
     curves = {
         f"{threshold} px": own.rename(columns={"predicted": "false_positive_rate", "observed": "true_positive_rate"})
-        for threshold, own in table.groupby("threshold_px")
+        for threshold, own in shown.groupby("threshold_px")
     }
     figure = roc_figure(curves)
     for trace, curve in zip(figure["data"], curves.values(), strict=True):
@@ -74,7 +76,7 @@ def calibration(results: Results) -> Chart | None:
         trace["hovertemplate"] = "%{y:.0%} InFocus of %{customdata:,} samples predicted at %{x:.0%}"
     figure["layout"]["xaxis"] |= theme.axis("Predicted probability of InFocus")
     figure["layout"]["yaxis"] |= theme.axis("Share that was InFocus")
-    sentence = "On the diagonal, a probability means what it says. The highest ones may rest on few samples."
+    sentence = f"On the diagonal, a probability means what it says. Each dot has {LEAST_IN_A_BIN} samples or more."
     return Chart("gaze-calibration", "Can the probabilities be trusted?", sentence, table, figure=figure, half=True)
 
 

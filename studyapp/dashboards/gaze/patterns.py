@@ -48,7 +48,7 @@ def example(results: Results, pattern: str) -> Chart | None:
             "On the page, during the episode",
             [_path(during, "gaze_x", "gaze_y", "Gaze", theme.colour(0)), _path(during, "x", "y", "Cursor", theme.INK)],
             theme.axis("x, px"),
-            {"autorange": "reversed"},
+            {"autorange": "reversed", "scaleanchor": "x"},
         ),
         plots.Panel(
             "Distance in px, and predictions",

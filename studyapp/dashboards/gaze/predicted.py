@@ -1,6 +1,7 @@
 """Gaze predicted by a saved model, as the dashboard presents it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import pandas as pd
 
@@ -57,7 +58,10 @@ def _pages(summary: Summary) -> str:
     for name, side in (("unfitted_across", "across"), ("unfitted_down", "down")):
         if pages[name]:
             words += f" For want of sizes, {count(pages[name], 'trial')} could not be stretched {side}."
-    return f"{words} The held-out error holds for the model’s own pages and task. On others it is likely to be larger."
+    return (
+        f"{words} The held-out error holds for the model’s own pages and task, and on others is likely to be larger. "
+        "Where the heat lies across the column mostly repeats the habits of the people that it learned from."
+    )
 
 
 def _one_page(results: Results) -> Iterator[Block | None]:
@@ -72,10 +76,11 @@ def _one_page(results: Results) -> Iterator[Block | None]:
     same = [trial for trial in newest if stimuli[trial.pk] == stimuli[newest[0].pk]]
     if attention := predicted_attention(positions, same):
         stimulus = stimuli[same[0].pk]
+        chart = heat.heat_map("predicted-heat", attention, stimulus, "the predicted gaze")
         if named:
-            text = f"The heat map is of “{stimulus.title}”, the page that most trials showed."
-            yield Note("One page of the study", text, link=("Heat maps of every page", "dashboards:heat_maps"))
-        yield heat.heat_map("predicted-heat", attention, stimulus, "the predicted gaze")
+            sentence = f"“{stimulus.title}” is the page that most trials showed. {chart.sentence}"
+            chart = replace(chart, sentence=sentence, link=("Every page", "dashboards:heat_maps"))
+        yield chart
     yield _by_area(results.tables["predicted_attention"])
 
 

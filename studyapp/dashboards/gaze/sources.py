@@ -6,11 +6,9 @@ import pandas as pd
 
 from studyapp.capture.selectors import areas_table
 from studyapp.dashboards.blocks import Block, Heading, Note
-from studyapp.dashboards.gaze.distances import px
 from studyapp.dashboards.replay import heat
 from studyapp.dashboards.replay.stimuli import Stimulus
 from studyapp.dashboards.replay.trace import Trace
-from studyapp.dashboards.wording import whole
 from studyapp.models import Fixations, Run, Study, Trial
 from studyapp.runs.gaze_services import gaze_model_of
 from studyapp.runs.storage import load_table
@@ -40,11 +38,8 @@ def replayed_gaze(study: Study, trial: Trial, trace: Trace) -> tuple[pd.DataFram
     model, table = gaze_model_of(run), with_windows(trials_table(Trial.objects.filter(pk=trial.pk)), [trial])
     every = max(2, int(length_ms / 50 / REPLAYED_ROWS) + 1)
     gaze = model.predict(trace.cursor, table, areas_table([trial]), every)
-    width, height = 2 * gaze[["region_x", "region_y"]].mean()
-    return gaze, (
-        f"the predicted gaze, not a measurement: the centre of an 80% region of about {whole(width)} by {px(height)}. "
-        + model.description.removesuffix(".")
-    )
+    source = f"the predicted gaze, not a measurement, and the ellipse is its 80% region. {model.description}"
+    return gaze, source.removesuffix(".")
 
 
 def gaze_maps(study: Study, trials: Sequence[Trial], stimulus: Stimulus) -> Iterator[Block | None]:

@@ -83,7 +83,9 @@ def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) ->
             "present": positions.groupby("segment")["t_ms"].agg(["min", "max"]).head(MAX_ROWS).to_dict("list"),
             "scroll": _columns(_thinned(scrolls), "t_ms", "x", "y"),
             "clicks": _columns(_thinned(clicks), "t_ms", "x", "y"),
-            "gaze": _columns(_thinned(gaze.sort_values("t_ms")), "t_ms", "x", "y", "duration_ms"),
+            "gaze": _columns(
+                _thinned(gaze.sort_values("t_ms")), "t_ms", "x", "y", "duration_ms", *gaze.filter(like="region_")
+            ),
             "gestures": _columns(trace.gestures.head(MAX_ROWS), "start_ms", "end_ms", "type"),
             "types": {row.type: {"name": row.name, "colour": theme.colour(row.type)} for row in types.itertuples()},
             "layouts": [

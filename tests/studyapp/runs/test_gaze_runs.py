@@ -159,3 +159,19 @@ def test_withdrawal_erases_the_persons_rows_and_the_model_and_the_page_still_ope
     with pytest.raises(InputError, match="withdrew"):
         gaze_model_of(run)
     assert "Out of date" in admin_client.get("/dashboard/lab/gaze/").text
+
+
+def test_trials_with_no_cursor_or_with_clicks_alone_do_not_stop_a_run(monkeypatch, admin_client):
+    monkeypatch.setattr(gaze_plan, "CHUNK_ROWS", 1)
+    cursor, fixations, trials, areas = eye_study(2)
+    clicks = cursor[(cursor["trial_id"] != "p0-find") & (cursor["t_ms"] % 1000 == 0)].assign(event="click")
+    study = stored_eye_study("sparse", clicks, fixations, trials.drop(columns="stimulus_id"), areas[:0])
+
+    measured = finish(start_gaze_run(study=study))
+    predicted = finish(start_prediction(study=study, model=analysed().model))
+
+    assert (measured.error, predicted.error) == ("", "")
+    assert (measured.summary["trials"], measured.summary["paper"]["samples"]) == (3, 0)
+    assert predicted.summary["trials_without_cursor"] == 1
+    assert "Distance from eye to cursor" in admin_client.get("/dashboard/sparse/gaze/").text
+    assert "no attention by area" in admin_client.get("/dashboard/sparse/predicted-gaze/").text
