@@ -1,11 +1,7 @@
 """A saved gaze model: it predicts gaze from the cursor alone, and says what it was trained on and how well it did."""
 
-import io
-import json
-import zipfile
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -19,6 +15,7 @@ from analysis.gaze.layouts import page_layouts
 from analysis.gaze.network import Network
 from analysis.gaze.predictor import Predictor
 from analysis.gestures.log import Ints
+from analysis.model_files import ModelFormat
 from analysis.results import Results
 
 FORMAT = 1
@@ -26,7 +23,7 @@ FORMAT = 1
 MAX_BYTES = 8_000_000
 MAX_NETWORKS, MAX_HIDDEN = 32, 1024
 SAMPLES_A_MOMENT, DRAWS = 4, 8
-_KEY = "readtrace_gaze_model"
+_FILE = ModelFormat("gaze model", "readtrace_gaze_model", FORMAT, MAX_BYTES)
 _PROBE = {"trial_id": "probe", "t_ms": [0, 100, 200], "x": [0, 50, 90], "y": [0, 9, 5]}
 Figure = Annotated[float, Field(ge=-1e9, le=1e9)]
 Size = Annotated[float, Field(gt=0, le=1e9)]
@@ -123,28 +120,12 @@ class GazeModel:
 
     def to_bytes(self) -> bytes:
         """Return the model file: a zip of JSON and NumPy arrays."""
-        return Results({_KEY: FORMAT, "about": self.about}, arrays=predictor_arrays(self.predictor)).to_bytes()
+        return Results({_FILE.key: FORMAT, "about": self.about}, arrays=predictor_arrays(self.predictor)).to_bytes()
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The file") -> "GazeModel":
         """Read a model file, running no code from it. `name` is for messages."""
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if max(len(data), sum(member.file_size for member in archive.infolist())) > MAX_BYTES:
-                    raise InputError(f"{name} is too large for a gaze model: the limit is {MAX_BYTES // 10**6} MB.")
-                summary = json.loads(archive.read("summary.json"))
-                if summary[_KEY] != FORMAT:
-                    raise InputError(f"{name} has a newer model format than this release reads. Upgrade Readtrace.")
-                arrays = {
-                    Path(member).stem: np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
-                    for member in archive.namelist()
-                    if member.endswith(".npy")
-                }
-            return cls.checked(predictor_from(arrays), summary["about"])
-        except InputError:
-            raise
-        except Exception as error:  # Zip, JSON and NumPy each fail in many ways on a damaged file.
-            raise InputError(f"{name} is damaged, or is not a Readtrace gaze model.") from error
+        return _FILE.open(data, name, lambda found: cls.checked(predictor_from(found.arrays), found.summary["about"]))
 
 
 def _moments(track: pd.DataFrame, every: int) -> tuple[Ints, pd.DataFrame]:
@@ -172,9 +153,4 @@ def predictor_from(arrays: dict[str, Any]) -> Predictor:
 
 def load_gaze_model(path: str | PathLike[str]) -> GazeModel:
     """Read a gaze model's file. Raises InputError if it is missing, damaged, oversized or from a newer release."""
-    try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is too large for a gaze model: the limit is {MAX_BYTES // 10**6} MB.")
-        return GazeModel.from_bytes(Path(path).read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    return GazeModel.from_bytes(_FILE.read(path), str(path))

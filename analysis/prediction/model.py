@@ -1,11 +1,7 @@
 """A finished run as a model: a vocabulary and a predictor that score new traces, and the file that holds them."""
 
-import io
-import json
-import zipfile
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +10,7 @@ import pandas as pd
 from analysis.consensus import Vocabulary
 from analysis.errors import InputError
 from analysis.gestures import extract
+from analysis.model_files import ModelFormat
 from analysis.prediction.predictor import Predictor
 from analysis.prediction.profiles import trial_profiles
 from analysis.results import Results, records
@@ -23,7 +20,7 @@ FORMAT = 1
 MAX_BYTES = 32_000_000
 MAX_TYPES = 500
 MAX_FEATURES = 2000
-_KEY = "readtrace_model"
+_FILE = ModelFormat("model", "readtrace_model", FORMAT, MAX_BYTES)
 _PROBE = {
     "trial_id": "probe",
     "t_ms": [0, 40, 80, 400, 440, 480],
@@ -76,23 +73,19 @@ class Model:
         parts.update(self.predictor.to_results())
         # Tables go as JSON because the zip's index then bounds what loading unpacks, which it would not for Parquet.
         tables = {name: records(table) for name, table in parts.tables.items()}
-        summary = parts.summary | {_KEY: FORMAT, "prediction": self.evaluation, "tables": tables}
+        summary = parts.summary | {_FILE.key: FORMAT, "prediction": self.evaluation, "tables": tables}
         return Results(summary, arrays=parts.arrays).to_bytes()
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The file") -> "Model":
         """Read a model file, running no code from it. `name` is for messages."""
-        try:
-            results = _unpack(data, name)
-            results.tables = {key: pd.DataFrame(rows) for key, rows in results.summary["tables"].items()}
-            model = cls(
-                Vocabulary.from_results(results), Predictor.from_results(results), results.summary["prediction"]
-            )
-            model._check()
-        except _Refused as refusal:
-            raise InputError(str(refusal)) from None
-        except Exception as error:  # Zip, JSON and NumPy each fail in many ways on a damaged file.
-            raise InputError(f"{name} is damaged, or is not a Readtrace model.") from error
+        return _FILE.open(data, name, cls._from_results)
+
+    @classmethod
+    def _from_results(cls, results: Results) -> "Model":
+        results.tables = {key: pd.DataFrame(rows) for key, rows in results.summary["tables"].items()}
+        model = cls(Vocabulary.from_results(results), Predictor.from_results(results), results.summary["prediction"])
+        model._check()
         return model
 
     def _check(self) -> None:
@@ -107,31 +100,6 @@ class Model:
             raise ValueError("The model gives no score.")
 
 
-class _Refused(Exception):
-    """A file that is sound as far as we know, but that this release will not read."""
-
-
-def _unpack(data: bytes, name: str) -> Results:
-    too_large = _Refused(f"{name} is too large for a model: the limit is {MAX_BYTES // 10**6} MB, packed or unpacked.")
-    if len(data) > MAX_BYTES:
-        raise too_large
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
-        if sum(member.file_size for member in members) > MAX_BYTES:
-            raise too_large
-        version = json.loads(archive.read("summary.json"))[_KEY]
-    if version > FORMAT:
-        raise _Refused(f"{name} has model format {version}, and this release reads up to {FORMAT}. Upgrade Readtrace.")
-    if version != FORMAT or not all(member.filename.endswith((".json", ".npy")) for member in members):
-        raise ValueError("The file has an unknown format or member.")
-    return Results.from_bytes(data)
-
-
 def load_model(path: str | PathLike[str]) -> Model:
     """Read a model file. Raises InputError if it is missing, damaged, oversized or from a newer release."""
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    return Model.from_bytes(data, str(path))
+    return Model.from_bytes(_FILE.read(path), str(path))

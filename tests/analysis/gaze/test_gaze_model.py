@@ -179,7 +179,7 @@ def _changed(summary=None, **arrays):
         (_changed(standard=np.zeros((2, 3))), "damaged"),
         (_changed(reach=np.array(np.inf)), "damaged"),
         (_changed(extra=np.zeros(2_000_000)), "too large"),
-        (_changed({"readtrace_gaze_model": 2}), "newer model format"),
+        (_changed({"readtrace_gaze_model": 2}), "format 2.*Upgrade"),
     ],
 )
 def test_a_bad_model_file_is_refused(damage, message):
