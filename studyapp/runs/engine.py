@@ -5,7 +5,6 @@ killed worker is free for another at once, with no time-out to wait for.
 """
 
 import logging
-from functools import partial
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, QuerySet
@@ -81,7 +80,7 @@ def _add_units(run: Run, stage: str, plan: list[Parameters]) -> int:
     run.save(update_fields=["stage"])
     waiting = sum(key not in known for key in keys)
     # If the broker is down the run still stands: idle workers look for waiting units by themselves.
-    transaction.on_commit(partial(wake_workers, waiting), robust=True)
+    transaction.on_commit(lambda: wake_workers(waiting), robust=True)
     return waiting
 
 
@@ -93,7 +92,7 @@ def _attempt(unit: Unit) -> None:
                 f"A worker stopped {MAX_ATTEMPTS} times in the same piece of work. It may be short of memory, or the "
                 "database short of disk space."
             )
-        if {**run.versions, "analysis code": ""} != {**versions(), "analysis code": ""}:
+        if run.versions != versions():
             raise InputError(
                 "The worker has another version of Readtrace or its libraries than the run began with. Restart the "
                 "site and all workers on one version, then start the run again."

@@ -23,10 +23,9 @@ ANYONE = STAFF | PARTICIPANT | {"stranger"}
 
 RULES = {
     ANYONE: """
-        healthz capture:batches api:schema studies:image studies:rate participation:enter
+        healthz capture:batches api:schema admin:login studies:image studies:rate participation:enter
         participation:resume participation:withdraw participation:next_person participation:outcome
     """,
-    ANYONE - STAFF: "admin:login",
     PARTICIPANT: "participation:step participation:alive participation:lab",
     STAFF: """
         admin:index admin:logout admin:password_change admin:password_change_done admin:jsi18n admin:app_list
@@ -37,7 +36,7 @@ RULES = {
         studies:overview studies:design studies:download studies:download_version admin:studyapp_study_change
         admin:studyapp_study_history admin:studyapp_study_delete admin:studyapp_participant_change
         admin:studyapp_participant_history participation:preview participation:monitor participation:stimulus
-        exchange:export
+        exchange:export exchange:eye_tracking
         dashboards:study dashboards:page dashboards:configurations dashboards:runs dashboards:new_run dashboards:start
         dashboards:compare dashboards:run dashboards:progress dashboards:cancel dashboards:table dashboards:summary
         dashboards:model dashboards:downloads dashboards:report dashboards:trials dashboards:trial dashboards:heat_maps

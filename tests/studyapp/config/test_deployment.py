@@ -1,5 +1,6 @@
 """The Compose file's own commands and environment, against real PostgreSQL and Redis but with no containers."""
 
+import json
 import logging
 import re
 import subprocess
@@ -16,10 +17,8 @@ from django.conf import settings
 from studyapp.config.privacy import PrivateFormatter
 from studyapp.local import processes
 from studyapp.locks import Lock, held_keys
-from studyapp.models import Run
-from studyapp.runs.services import start_run
 from tests.support.installation import free_port, readtrace, wait_for
-from tests.support.runs import SMALL, small_study
+from tests.support.runs import small_study
 from tests.support.studies import open_study
 
 DOMAIN = "study.example"
@@ -69,8 +68,8 @@ def test_compose_services_run_a_study_behind_a_proxy(services, redis_url, transa
         assert agreed.status == 302
         assert all(cookie["secure"] for cookie in SimpleCookie(agreed.getheader("Set-Cookie")).values())
 
-        start_run(study=small_study(participants=1), label="", **SMALL)
-        assert wait_for(lambda: Run.objects.exclude(status="running").first(), 300).status == "finished"
+        small_study(participants=1)
+        assert json.loads(readtrace("analyze", "small", "--grid", "quick", "--json").stdout)["trials"] == 2
     finally:
         for child in children:
             child.kill()

@@ -7,7 +7,7 @@ import pytest
 from studyapp.local import processes
 from studyapp.locks import Lock, held_keys
 from studyapp.models import Artifact, Run
-from studyapp.runs import services, storage
+from studyapp.runs import engine, services, storage
 from tests.support.installation import readtrace, status, wait_for
 from tests.support.runs import SMALL, finished_run, small_study
 
@@ -37,6 +37,15 @@ def test_two_workers_on_either_broker_give_the_result_of_one_process(redis_url):
 
         assert all_results(Run.objects.get(pk=printed["run"])) == expected
         wait_for(lambda: not held_keys(Lock.WORKER), seconds=10)
+
+
+def test_run_goes_on_when_the_broker_is_down(monkeypatch):
+    def refuse(count):
+        raise ConnectionError
+
+    monkeypatch.setattr(engine, "wake_workers", refuse)
+
+    assert finished_run(small_study(participants=1), label="").summary["trials"] == 2
 
 
 def test_run_survives_a_killed_worker_and_repeats_no_finished_unit(worker, site):
