@@ -61,7 +61,7 @@ def study_menu(context: RequestContext, study: Study) -> list[tuple[str, list[di
             ("Sessions", "admin:studyapp_participant_changelist", True),
             ("Import", "exchange:import", edits),
             ("Eye tracking", "exchange:eye_tracking", True),
-            ("Export", "exchange:export", True),
+            ("Export (zip)", "exchange:export", True),
         ],
         "Team": [("Members", "studies:members", edits)],
     }

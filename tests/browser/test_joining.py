@@ -98,7 +98,8 @@ def test_gaze_is_recovered_within_20_ms_and_3_px_through_zoom_scrolling_and_a_mo
     window = page.context.new_cdp_session(page)
     bounds = {"left": 300, "top": 90, "width": 700, "height": 650}
     window.send("Browser.setWindowBounds", window.send("Browser.getWindowForTarget") | {"bounds": bounds})
-    page.wait_for_function("() => innerWidth < 600")
+    page.wait_for_function("() => innerWidth < 600 && screenX == 300")
+    time.sleep(1.05)  # Browsers have no event for a moved window, so the tracker looks once a second.
     wander(page, (50, 50))
     looks += [look_at(page, "paragraph_3"), look_at(page, "done")]
     moves = np.array(page.evaluate("seen"))
@@ -135,6 +136,7 @@ def test_clicks_on_lab_modes_targets_find_the_trial_and_measure_the_accuracy(pag
     frame.locator("[data-aoi=title]").wait_for()
     page.frames[1].wait_for_load_state()
     page.frames[1].evaluate(watch)
+    time.sleep(0.45)  # The eyes cannot rest on the last dot and on the button at once.
     frame.locator("[data-aoi=done]").click()
     trial = study.trials.get()
     wait_for(lambda: summary_of(trial).complete, 30)
