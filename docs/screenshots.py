@@ -34,13 +34,14 @@ STEPS = {"ranking": "ranking", "questionnaire": "task1.pre_panas", "article": "t
 def save(page: Page, name: str) -> None:
     """Save the window in 256 colours, which keeps the repository small."""
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
+    picture.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(
         IMAGES / f"{name}.png", optimize=True
     )
 
 
 def take_all(page: Page, site: Site) -> None:
     from django.contrib.auth.models import User
+    from django.test.utils import setup_test_environment
 
     from studyapp.exchange.demo import OPEN_SLUG, load_demo
     from studyapp.models import Study
@@ -48,6 +49,7 @@ def take_all(page: Page, site: Site) -> None:
     from tests.support.participation import open_in_browser, participant_at
     from tests.support.runs import finish
 
+    setup_test_environment()  # Lets Django's test client take the study up to each step.
     finish(load_demo())
     sign_in(page.context, site, User.objects.create_superuser("admin"))
     for name, (path, height) in STAFF_PAGES.items():
