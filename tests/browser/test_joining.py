@@ -77,8 +77,8 @@ def wander(page, *places):
 def tracked(moves, looks, zero_ms):
     t_ms = np.arange(0, 1000 * time.time() - zero_ms, 4)
     gaze = pd.DataFrame({"t_ms": t_ms, "x": np.nan, "y": np.nan})
-    for clock_ms, x, y, *_ in looks:
-        gaze.loc[gaze["t_ms"].between(clock_ms - zero_ms, clock_ms - zero_ms + LOOK_MS - 20), ["x", "y"]] = x, y
+    for clock_ms, x, y, *_ in looks:  # A blink parts them: I-VT would fill a shorter gap with a slow drift.
+        gaze.loc[gaze["t_ms"].between(clock_ms - zero_ms, clock_ms - zero_ms + LOOK_MS - 100), ["x", "y"]] = x, y
     polls = t_ms[t_ms >= moves[0, 0] - zero_ms][::4]
     x, y = (SCALE * moves[np.searchsorted(moves[:, 0] - zero_ms, polls, "right") - 1, 1:]).round().T
     cursor = pd.DataFrame({"t_ms": polls, "x": x, "y": y, "event": "mousemove"})
