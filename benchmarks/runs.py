@@ -55,7 +55,7 @@ def second_worker() -> None:
 def large_studies() -> None:
     """Time whole runs, with a label, on simulated studies well past the sample size."""
     costs = []
-    for participants in (500, 2500, 5000):
+    for participants in (700, 3500, 7000):
         readtrace("simulate", f"large-{participants}", "--participants", participants)
         done = timed_run(f"large-{participants}", 2, grid="quick")
         size = "{trials:,} trials, {gestures:,} gestures (simulated)".format(**done["summary"])
