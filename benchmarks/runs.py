@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import psutil
 from django.urls import reverse
+from django.utils import timezone
 
 from benchmarks.common import real_data, report
 from benchmarks.scratch import scratch_installation
@@ -28,19 +29,18 @@ def timed_run(slug: str, workers: int, meanwhile: Callable[[], None] = lambda: N
     children = processes.start_workers(workers)
     try:
         wait_for(lambda: len(held_keys(Lock.WORKER)) == workers)
-        began, peak = time.monotonic(), 0
+        began, peak = timezone.now(), 0
         run = start_run(study=Study.objects.get(slug=slug), **options)
         while Run.objects.filter(pk=run.pk, status="running").exists():
             peak = max(peak, *(psutil.Process(child.process.pid).memory_info().rss for child in children))
             meanwhile()
-            time.sleep(0.1)
-        seconds = time.monotonic() - began
+            time.sleep(0.25)
     finally:
         for child in children:
             child.kill()
     run.refresh_from_db()
     assert run.status == "finished", run.error
-    return {"seconds": seconds, "peak_gb": peak / 1e9, "summary": run.summary}
+    return {"seconds": (run.ended_at - began).total_seconds(), "peak_gb": peak / 1e9, "summary": run.summary}
 
 
 def second_worker() -> None:

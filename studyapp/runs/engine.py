@@ -7,7 +7,7 @@ killed worker is free for another at once, with no time-out to wait for.
 import logging
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -25,10 +25,19 @@ MAX_ATTEMPTS = 6
 LAST_STAGE = "collect"  # Follows every pipeline's own stages, and writes to the run instead of to an artifact.
 
 
-def waiting_units() -> QuerySet[Unit]:
-    """Return the units that need doing and that no worker is doing, oldest run first."""
-    units = Unit.objects.filter(done=False, run__status=Run.Status.RUNNING)
-    return units.exclude(pk__in=held_keys(Lock.UNIT)).order_by("run", "pk")
+def next_unit() -> int | None:
+    """Return a unit of the oldest run that has one waiting: the one farthest from those that other workers are doing.
+
+    Neighbouring units share a costly set-up, which a worker keeps. So each is best left with a stretch of its own.
+    """
+    busy = held_keys(Lock.UNIT)
+    waiting = Unit.objects.filter(done=False, run__status=Run.Status.RUNNING).exclude(pk__in=busy)
+    oldest = waiting.filter(run__in=waiting.order_by("run").values("run")[:1]).order_by("pk")
+    return max(
+        oldest.values_list("pk", flat=True),
+        key=lambda pk: min((abs(pk - other) for other in busy), default=0),
+        default=None,
+    )
 
 
 def wake_workers(count: int) -> None:
@@ -43,7 +52,7 @@ def wake_workers(count: int) -> None:
 
 def do_next_unit() -> bool:
     """Do one waiting unit, and say whether there was one."""
-    for pk in waiting_units().values_list("pk", flat=True)[:64]:
+    while (pk := next_unit()) is not None:
         with advisory_lock(Lock.UNIT, pk, wait=False) as held:
             # Another worker may have done it between our look and our lock.
             if held and Unit.objects.filter(pk=pk, done=False).update(attempts=F("attempts") + 1):

@@ -17,7 +17,9 @@ from django.db.backends.signals import connection_created
 
 from studyapp.config.celery import USES_DATABASE_BROKER, app
 from studyapp.locks import Lock, hold_shared
-from studyapp.runs import engine, tasks  # noqa: F401
+
+# The work is imported now, while the worker has nothing else to do, and not in the first unit of a run.
+from studyapp.runs import engine, gesture_work, tasks  # noqa: F401
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +76,7 @@ def _watch() -> None:
         try:
             if connection.connection is None:
                 hold_shared(Lock.WORKER)
-            if not state.active_requests and engine.waiting_units().exists():
+            if not state.active_requests and engine.next_unit() is not None:
                 engine.wake_workers(1)
             if USES_DATABASE_BROKER and rounds % PRUNE_EVERY == 0:
                 with connection.cursor() as cursor:
