@@ -5,15 +5,20 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 import analysis
 from analysis.errors import InputError
 from analysis.readers.spreadsheets import csv_text
 from analysis.results import records
+from studyapp.exchange.progress import progress_bar
 from studyapp.management.base import ReadtraceCommand, find_run, find_study
 from studyapp.management.waiting import wait_for_run
 from studyapp.runs import storage
 from studyapp.runs.gaze_services import gaze_model_of, start_prediction
 from studyapp.runs.selectors import model_file, model_of
+
+TRIALS_AT_ONCE = 500
 
 
 class Command(ReadtraceCommand):
@@ -54,6 +59,12 @@ class Command(ReadtraceCommand):
             wait_for_run(applied)
             scores = storage.load_table(applied, "predicted_attention")
         elif cursor:
-            scores = model.predict(analysis.read_cursor(cursor))
+            scores = _predict_in_parts(model, analysis.read_cursor(cursor))
         if target or cursor:
             self.stdout.write(json.dumps(records(scores), indent=2) if options["json"] else csv_text(scores))
+
+
+def _predict_in_parts(model: Any, cursor: pd.DataFrame) -> pd.DataFrame:
+    parts = cursor.groupby(pd.factorize(cursor["trial_id"], sort=True)[0] // TRIALS_AT_ONCE).indices
+    rows = progress_bar([*parts.values()] or [[]], "Predicting")
+    return pd.concat([model.predict(cursor.iloc[part]) for part in rows], ignore_index=True)

@@ -82,7 +82,8 @@ def test_bad_run_settings_get_a_400(api, body):
     assert api.post("/api/v1/studies/analysed/runs/", body, content_type="application/json").status_code == 400
 
 
-def test_command_endpoint_and_library_give_the_same_scores(api, run, tmp_path, capsys):
+def test_command_endpoint_and_library_give_the_same_scores(api, run, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("studyapp.management.commands.predict.TRIALS_AT_ONCE", 4)
     cursor_file, model_file = tmp_path / "cursor.csv", tmp_path / "interest.model"
     simulate_study(3, 2.0, seed=99)[0].to_csv(cursor_file, index=False)
     model_file.write_bytes(api.get(f"/api/v1/runs/{run.pk}/model/").content)
