@@ -1,6 +1,8 @@
 """Small studies to analyse, and runs done without waiting for a worker."""
 
 from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection
 
 from analysis.results import records
 from analysis.simulation import simulate_study
@@ -54,6 +56,10 @@ def built_once(build):
     else:
         for model, rows in _built[build].items():
             model.objects.bulk_create(rows)
+        # The rows keep their ids, and a test of `restore` may have wound the sequences back below them.
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), _built[build]):
+                cursor.execute(statement)
 
 
 def _analyse():
