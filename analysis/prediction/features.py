@@ -19,6 +19,7 @@ FAMILIES = {
     "next": "Transitions between types",
 }
 TIME = "time_reading_ms"
+BEND = "_bend"  # Ends the name of a feature's second term, which is high at both of its extremes.
 MAX_TRANSITIONS = 60
 _KNOTS = 101
 
@@ -35,13 +36,15 @@ def feature_names(profiles: pd.DataFrame) -> list[str]:
 
 def feature_table(profiles: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """Return the named features of trials that have gestures."""
+    sources = [name.removesuffix(BEND) for name in names]
+    wanted = dict.fromkeys(sources)
     parts = [
         profiles["reading_ms"].round(3).rename(TIME),
         type_shares(profiles, "robust").add_prefix("share_"),
         profiles[list(DESCRIPTIONS)],
-        *(_transitions(profiles, lag, [name for name in names if name.startswith(f"next_{lag}_")]) for lag in (1, 2)),
+        *(_transitions(profiles, lag, [name for name in wanted if name.startswith(f"next_{lag}_")]) for lag in (1, 2)),
     ]
-    return pd.concat(parts, axis=1)[list(names)].astype(float)
+    return pd.concat(parts, axis=1)[sources].set_axis(list(names), axis=1).astype(float)
 
 
 def _transitions(profiles: pd.DataFrame, lag: int, names: list[str]) -> pd.DataFrame:
@@ -63,6 +66,8 @@ def family(name: str) -> str:
 
 def describe_feature(name: str, type_names: Sequence[str]) -> str:
     """Return a feature's name in plain words."""
+    if name.endswith(BEND):
+        return f"{describe_feature(name.removesuffix(BEND), type_names)}: either extreme"
     kind, *numbers = name.split("_")
     if kind == "share":
         return f"Share of {type_names[int(numbers[0])]}"
@@ -78,10 +83,15 @@ def quantile_knots(table: pd.DataFrame) -> Floats:
 
 
 def normal_scores(table: pd.DataFrame, knots: Floats) -> Floats:
-    """Replace each value by the normal score of its rank among the knots, which tames heavy tails. A gap becomes 0."""
-    levels = ndtri((np.arange(len(knots)) + 0.5) / len(knots))
+    """Replace each value by the normal score of its rank among the knots, which tames heavy tails. A gap becomes 0.
+
+    A bend takes a full cosine wave of the rank instead: 1 at the lowest and highest values, and -1 at the median.
+    """
+    ranks = (np.arange(len(knots)) + 0.5) / len(knots)
+    straight, bent = ndtri(ranks), np.cos(2 * np.pi * ranks)
     scores = table.to_numpy(float, copy=True)
-    for column, column_knots in zip(scores.T, knots.T, strict=True):
+    for name, column, column_knots in zip(table, scores.T, knots.T, strict=True):
+        levels = bent if name.endswith(BEND) else straight
         values, place = np.unique(column_knots, return_inverse=True)
         column[:] = np.interp(column, values, np.bincount(place, levels) / np.bincount(place))
     return np.nan_to_num(scores)

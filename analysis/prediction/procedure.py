@@ -15,6 +15,8 @@ from analysis.stats.comparisons import ALPHA
 from analysis.stats.study import Floats, Ints
 
 PERMUTATIONS = 999
+# With fewer observations, doubling the features costs more power than their bends can add.
+OBSERVATIONS_FOR_BENDS = 200
 # Permutations are fitted in batches of at most this many labels, which bounds memory.
 _BATCH_CELLS = 4_000_000
 
@@ -28,19 +30,26 @@ class Design:
     x: Floats
 
     @classmethod
-    def of(cls, profiles: pd.DataFrame) -> "Design":
-        """Build every feature that varies between these trials, and reading time in any case."""
+    def of(cls, profiles: pd.DataFrame, observations: float = 0) -> "Design":
+        """Build reading time, every feature that varies between these trials and, given enough data, their bends."""
         table = features.feature_table(profiles, features.feature_names(profiles))
         table = table.loc[:, table.nunique().gt(1) | (table.columns == features.TIME)]
+        if round(observations) >= OBSERVATIONS_FOR_BENDS:
+            table = table.join(
+                table.loc[:, table.nunique().gt(2) & (table.columns != features.TIME)].add_suffix(features.BEND)
+            )
         knots = features.quantile_knots(table)
         return cls(list(table), knots, features.normal_scores(table, knots))
 
     @property
     def candidates(self) -> dict[str, Ints]:
-        """The columns of each family, and of all together. Reading time, in column 0, is in none."""
+        """The columns of each family and of all together, without and with bends. Reading time is in none."""
         families = np.array([features.family(name) for name in self.names])
         found = {name: np.flatnonzero(families == name) for name in dict.fromkeys(families[1:].tolist())}
-        return found | {"All features": np.arange(1, len(self.names))}
+        found["All features"] = np.arange(1, len(self.names))
+        bend = np.char.endswith(self.names, features.BEND)
+        straight = {name: columns[~bend[columns]] for name, columns in found.items()}
+        return straight | {f"{name}, with bends": columns for name, columns in found.items() if bend[columns].any()}
 
     def beyond_time(self) -> "Design":
         """Remove from every feature what a cubic in reading time explains, which leaves nothing of time itself."""
@@ -65,11 +74,16 @@ class Task:
     def chance(self) -> float:
         return 0.5 if self.binary else 0.0
 
+    @property
+    def weights(self) -> Floats:
+        """How much of an observation each trial is. A participant whose target never varies counts once."""
+        return np.where(varies_within(self.y, self.people), 1, 1 / np.bincount(self.people))[self.people]
+
     def ridge(self, design: Design, labellings: Floats | None = None, only: str | None = None) -> Ridge:
-        """Set up the predictor, or `only` one candidate. A participant whose target never varies counts once."""
-        weights = np.where(varies_within(self.y, self.people), 1, 1 / np.bincount(self.people))[self.people]
+        """Set up the predictor, or `only` one candidate."""
         y = self.y[:, None] if labellings is None else labellings
-        return Ridge(design.x, y, weights, [design.candidates[only]] if only else list(design.candidates.values()))
+        groups = [design.candidates[only]] if only else list(design.candidates.values())
+        return Ridge(design.x, y, self.weights, groups)
 
     def skill(self, scores: Floats) -> float:
         return float(skill(self.y[:, None], scores[:, None], binary=self.binary)[0])

@@ -44,7 +44,8 @@ def evaluate_robust(
     if reason := obstacle(study, target):
         return Results({"prediction": plain(summary) | {"finding": reason[0], "verdict": reason[1]}})
 
-    task, design = Task.of(study.y, target.classes is not None, study.people), Design.of(study.profiles)
+    task = Task.of(study.y, target.classes is not None, study.people)
+    design = Design.of(study.profiles, task.weights.sum())
     evidence = Evidence.gather(study, task, design, np.random.default_rng(seed))
     summary["finding"], summary["verdict"] = verdict(target.phrase, task, evidence)
     summary |= _figures(metric, evidence.estimates["cursor"]) | _figures("gain", evidence.gain_over("time"))

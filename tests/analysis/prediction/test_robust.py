@@ -7,6 +7,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from analysis.prediction import evaluate_paper, evaluate_robust, resolve_target
+from analysis.prediction.predictor import Predictor
 from analysis.results import Results
 from analysis.stats import describe_study
 from tests.support.prediction import robust_summary, simulated
@@ -60,6 +61,21 @@ def test_an_effect_in_order_alone_is_found_but_not_by_the_papers_frequencies():
     assert results.summary["prediction"]["p_value"] < 0.01
     assert results.tables["prediction_features"]["feature"][0].startswith(("order_", "next_"))
     assert paper["accuracy"].mean() < 0.6
+
+
+@pytest.mark.parametrize(("people", "found"), [(99, False), (100, True)])
+def test_an_effect_at_both_extremes_of_a_feature_is_looked_for_from_200_observations(people, found):
+    profiles, trials = simulated(100)
+    extreme = trials["order"] == trials.index // 2 % 2 + 1
+    rng = np.random.default_rng(0)
+    profiles = profiles.assign(pace_speed=rng.normal(np.where(extreme, rng.choice([-5, 5], 200), 0)))
+    trials = trials.assign(extreme=extreme).head(2 * people)
+
+    results = evaluate_robust(profiles, trials, resolve_target(trials, "extreme"))
+
+    assert (results.summary["prediction"]["auc"] > 0.9) == found
+    assert (results.tables["prediction_features"]["name"][0] == "Speed of moves: either extreme") == found
+    assert (roc_auc_score(extreme, Predictor.from_results(results).score(profiles)) > 0.9) == found
 
 
 def test_nothing_planted_is_no_evidence():
