@@ -35,7 +35,8 @@ def type_tests(study: Study, protocol: str) -> pd.DataFrame:
 def pooled_frequency_test(study: Study) -> dict[str, Any]:
     """Return the paper's single Wilcoxon test, which takes every participant's count of every type as one pair."""
     first, second = participant_means(type_counts(study.profiles, "paper"), study.y, study.people)
-    return wilcoxon((second - first).dropna().to_numpy(float).ravel())
+    paired = (first.notna() & second.notna()).to_numpy()
+    return wilcoxon(first.to_numpy(float)[paired], second.to_numpy(float)[paired])
 
 
 def score_correlations(study: Study, protocol: str) -> pd.DataFrame:

@@ -13,13 +13,12 @@ TEST_COLUMNS = ["test", "n", "statistic", "z", "r", "rank_biserial", "p_value"]
 COMPARISON_COLUMNS = [*TEST_COLUMNS, "dropped", "mean_0", "mean_1"]
 
 
-def wilcoxon(differences: Floats) -> dict[str, Any]:
-    """Wilcoxon's signed-rank test, two-sided. z and the effect sizes are positive when the differences are.
+def wilcoxon(first: Floats, second: Floats) -> dict[str, Any]:
+    """Wilcoxon's signed-rank test of pairs, two-sided. z and the effect sizes are positive when `second` is higher.
 
     r is z over the root of the number of pairs that differ.
     """
-    # Differences of means that are equal on paper must tie, whatever their rounding errors.
-    differences = np.round(differences, 10)
+    differences = _tied(second - first, np.concatenate([first, second]))
     row = {"test": "Wilcoxon", "n": len(differences)}
     changed = differences[differences != 0]
     if not len(changed):
@@ -44,8 +43,9 @@ def wilcoxon(differences: Floats) -> dict[str, Any]:
 
 def mann_whitney(first: Floats, second: Floats) -> dict[str, Any]:
     """The Mann-Whitney test, two-sided. U, z and the effect sizes are those of `second` against `first`."""
-    first, second = np.round(first, 10), np.round(second, 10)
-    n, pairs = len(first) + len(second), len(first) * len(second)
+    pooled = np.concatenate([first, second])
+    first, second = _tied(first, pooled), _tied(second, pooled)
+    n, pairs = len(pooled), len(first) * len(second)
     row = {"test": "Mann-Whitney", "n": n}
     if not pairs:
         return row
@@ -53,6 +53,11 @@ def mann_whitney(first: Floats, second: Floats) -> dict[str, Any]:
     spread = np.sqrt(pairs / (n - 1) * stats.rankdata(np.concatenate([first, second])).var())
     z = (u - pairs / 2) / spread if spread else 0.0
     return row | {"statistic": u, "z": z, "r": z / np.sqrt(n), "rank_biserial": 2 * u / pairs - 1, "p_value": p_value}
+
+
+def _tied(values: Floats, among: Floats) -> Floats:
+    """Keep 12 digits of the largest of `among`: means that are equal on paper must tie, in any unit."""
+    return np.round(values / 10 ** np.ceil(np.log10(np.abs(among).max(initial=0) or 1)), 12)
 
 
 def participant_means(values: pd.DataFrame, group: Floats, people: Ints) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -75,7 +80,7 @@ def compare_groups(values: pd.DataFrame, group: Floats, people: Ints) -> pd.Data
         both = in_first & in_second
         if both.sum() >= min((in_first & ~both).sum(), (in_second & ~both).sum()):
             first, second = first[both], second[both]
-            row = wilcoxon(second - first)
+            row = wilcoxon(first, second)
         else:
             first, second = first[in_first & ~both], second[in_second & ~both]
             row = mann_whitney(first, second)

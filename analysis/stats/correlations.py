@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
+from scipy.special import gammaln
 
 from analysis.stats.study import Floats, Ints, group_sums
 
@@ -28,11 +29,14 @@ def correlate(values: pd.DataFrame, other: Floats, people: Ints, *, ranked: bool
     if protocol == "paper":
         table["p_value"] = independent_p_value(r, len(b))
     elif (n_people := people.max() + 1) >= MIN_PARTICIPANTS:
-        z = _fisher(r)
+        perfect = np.abs(r) >= _ALMOST_ONE
+        z = np.where(perfect, np.nan, _fisher(r))
         error = np.sqrt(np.maximum(_jackknife_variance(a, b, people), _shuffle_variance(a, b, people)))
         margin = stats.t.ppf(0.975, n_people - 1) * error
         table["low"], table["high"] = np.tanh(z - margin), np.tanh(z + margin)
         table["p_value"] = 2 * stats.t.sf(np.abs(z) / np.maximum(error, 1e-9), n_people - 1)
+        if perfect.any():
+            table.loc[perfect, "p_value"] = _perfect_p_value(b[:, 0], people)
     return table
 
 
@@ -40,6 +44,17 @@ def independent_p_value(r: Floats, n: int) -> Floats:
     """Return the two-sided p-value of correlations over n independent observations."""
     r = np.clip(r, -_ALMOST_ONE, _ALMOST_ONE)
     return 2 * stats.t.sf(np.abs(r) * np.sqrt(max(n - 2, 0) / (1 - r**2)), n - 2)
+
+
+def _perfect_p_value(b: Floats, people: Ints) -> float:
+    """Return twice the chance that b, shuffled within participants and its means across them, falls as it stands.
+
+    Fisher's z of a perfect correlation is infinite, though among a few participants chance often gives one.
+    """
+    own = pd.Series(b).groupby(people)
+    alike = np.concatenate([own.value_counts(), own.mean().round(12).value_counts()])
+    shuffled = np.append(own.size(), own.ngroups)
+    return min(1.0, 2 * np.exp(gammaln(alike + 1).sum() - gammaln(shuffled + 1).sum()))
 
 
 def _unit(x: Floats) -> Floats:

@@ -18,7 +18,7 @@ from analysis.stats.comparisons import (
 from analysis.stats.frequencies import PROTOCOLS
 from analysis.stats.scales import cronbach_alpha
 from analysis.stats.study import Study
-from analysis.stats.target import Target, resolve_target
+from analysis.stats.target import Target, means_more, resolve_target
 
 MAX_CONDITIONS = 12
 _SPREAD = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
@@ -56,7 +56,8 @@ def manipulation_check(study: Study) -> tuple[dict[str, Any] | None, pd.DataFram
     for (a, b), trials in np.ndenumerate(cells):
         counts.loc[len(counts)] = condition.classes[a], reported.classes[b], trials
     robust = compare_groups(study.numeric_columns[["interest"]], assigned, study.people).iloc[0].to_dict()
-    worked = bool(robust["p_value"] < ALPHA and robust["z"] > 0)
+    # Names such as A and B do not say which condition was meant to be the more interesting.
+    worked = bool(robust["p_value"] < ALPHA and (robust["z"] > 0 or not means_more(condition.classes[1])))
     paper = chi_square(cells) | {"trials": cells.sum()}
     return {"conditions": condition.classes, "worked": worked, "robust": robust, "paper": paper}, counts
 
@@ -97,7 +98,7 @@ def score_changes(study: Study, label: pd.Series | None) -> pd.DataFrame:
                 {"score": name, "by": by, "group": group}
                 | means.mean().to_dict()
                 | _summary(pairs["after"] - pairs["before"], study)
-                | wilcoxon((means["after"] - means["before"]).to_numpy())
+                | wilcoxon(means["before"].to_numpy(), means["after"].to_numpy())
             )
     columns = ["score", "by", "group", "before", "after", *_SUMMARY_COLUMNS, *TEST_COLUMNS]
     return with_findings(pd.DataFrame(rows, columns=columns))

@@ -58,6 +58,11 @@ def value_name(value: Any) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
 
 
+def means_more(value: Any) -> bool:
+    """Say whether a value is a word, such as yes or high, that marks the positive one of two."""
+    return str(value).lower() in _POSITIVE
+
+
 def usable_targets(trials: pd.DataFrame) -> dict[str, Kind]:
     """Return the kind of every column that has at least two values and can be a target."""
     columns = {str(name): tidy_column(trials[name]) for name in trials if name not in _IDS}
@@ -79,7 +84,7 @@ def resolve_target(trials: pd.DataFrame, column: str) -> Target:
         return Target(column, kind, values)
     if kind == "rating":
         return Target(column, kind, values.ge(4).astype(float).where(values.notna()), ("1–3", "4–5"), (0, 1))
-    found = sorted(values.dropna().unique(), key=lambda value: (str(value).lower() in _POSITIVE, value))
+    found = sorted(values.dropna().unique(), key=lambda value: (means_more(value), value))
     negative, positive = ["other", "other", *found][-2:]
     coded = values.eq(positive).astype(float).where(values.notna())
     as_written = (_as_written(negative, trials[column]), _as_written(positive, trials[column]))

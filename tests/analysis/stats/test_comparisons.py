@@ -14,7 +14,7 @@ ratings = st.lists(st.integers(-4, 4).map(float), min_size=2, max_size=60)
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(ratings.filter(lambda values: any(values) and not 9 < len(values) < 14))
 def test_wilcoxon_equals_scipy(differences):
-    ours, theirs = wilcoxon(np.array(differences)), stats.wilcoxon(differences)
+    ours, theirs = wilcoxon(np.zeros(len(differences)), np.array(differences)), stats.wilcoxon(differences)
 
     assert (ours["statistic"], ours["p_value"]) == pytest.approx((theirs.statistic, theirs.pvalue))
     assert abs(ours["z"]) == pytest.approx(abs(stats.wilcoxon(differences, method="asymptotic").zstatistic))
@@ -22,13 +22,13 @@ def test_wilcoxon_equals_scipy(differences):
 
 def test_wilcoxon_effect_sizes_follow_a_worked_example():
     # The zero drops out, leaving the ranks 1…4: 9 positive, 1 negative, and a sum of squares of 30.
-    row = wilcoxon(np.array([0, -1, 2, 3, 4.0]))
+    row = wilcoxon(np.zeros(5), np.array([0, -1, 2, 3, 4.0]))
 
     assert (row["rank_biserial"], row["z"], row["r"]) == pytest.approx((0.8, 8 / 30**0.5, 4 / 30**0.5))
 
 
 def test_differences_that_are_only_rounding_count_as_none():
-    assert wilcoxon(np.full(20, 0.1 + 0.2 - 0.3))["p_value"] == 1
+    assert wilcoxon(np.full(20, 0.3), np.full(20, 0.1 + 0.2))["p_value"] == 1
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -83,3 +83,15 @@ def test_chi_square_and_phi_follow_a_worked_example():
     )
     assert chi_square(np.array([[5, 20], [15, 10]]))["phi"] == pytest.approx(-phi)
     assert np.isnan(chi_square(np.array([[0, 20], [0, 10]]))["p_value"])
+
+
+@pytest.mark.parametrize("unit", [1e-13, 1e9])
+@pytest.mark.parametrize("within", [True, False])
+def test_a_comparison_does_not_depend_on_the_unit_of_the_score(unit, within):
+    people = np.arange(120) // 6
+    group = (np.arange(120) if within else people) % 2.0
+    values = pd.DataFrame({"x": np.random.default_rng(0).integers(1, 4, 120) + group})
+
+    scaled, plain = (compare_groups(values * factor, group, people)[["z", "p_value"]] for factor in (unit, 1))
+
+    np.testing.assert_allclose(scaled, plain)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from analysis.stats.comparisons import with_findings
 from analysis.stats.correlations import correlate
 
 
@@ -64,3 +65,29 @@ def test_a_constant_column_has_no_correlation_and_too_few_people_give_no_p_value
 
     np.testing.assert_allclose(table["r"], [np.nan, 1])
     assert table["p_value"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("score", "people", "p_value"),
+    [
+        pytest.param([1, 2, 3, 4, 5], range(5), 2 / 120, id="two-of-the-orders-of-five-people"),
+        pytest.param([0] * 6 + [1] * 2, range(8), 2 / 28, id="the-same-two-of-eight-people"),
+        pytest.param([0] * 6 + [1] * 6, np.arange(12) // 2, 2 / 20, id="the-same-three-of-six-people-twice"),
+        pytest.param([0, 1] * 6, np.arange(12) // 2, 2 / 64, id="the-sign-test-of-six-pairs"),
+    ],
+)
+def test_a_perfect_correlation_is_only_as_sure_as_it_is_rare_and_has_no_interval(score, people, p_value):
+    score = np.array(score, float)
+
+    table = robust({"with": score, "against": -score}, score, np.array(people))
+
+    assert table["p_value"].tolist() == pytest.approx([p_value] * 2)
+    assert table[["low", "high"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize("participants", [5, 6, 8])
+def test_a_pilot_with_one_trial_each_seldom_shows_a_finding_among_unrelated_counts(participants):
+    rng, people = np.random.default_rng(0), np.arange(participants)
+    tables = (robust(rng.poisson(0.5, (participants, 100)), (people < 2) * 1.0, people) for _ in range(25))
+
+    assert np.mean([with_findings(table)["significant"].any() for table in tables]) <= 0.08

@@ -186,3 +186,14 @@ def test_the_corrected_matrix_seldom_shows_a_finding_where_the_papers_nearly_alw
 
     assert robust <= 0.08
     assert paper > 0.8
+
+
+@pytest.mark.parametrize(
+    ("liked", "disliked", "worked"),
+    [("engaging", "tedious", True), ("b", "a", True), (1, 2, True), ("uninteresting", "interesting", False)],
+)
+def test_the_manipulation_has_a_direction_only_if_the_conditions_name_one(liked, disliked, worked):
+    profiles, trials = simulated()
+    renamed = trials.assign(condition=trials["condition"].map({"interesting": liked, "uninteresting": disliked}))
+
+    assert describe_study(profiles.head(0), renamed).summary["manipulation"]["worked"] is worked
