@@ -14,13 +14,15 @@ from analysis.results import Results
 from benchmarks.common import cpu_timed, real_data, report
 from tests.support.planted import planted
 
-PARTS = ("planted", "noise", "real")
+PARTS = ("planted", "noise", "real", "seeds")
+REAL = ("adserp", "freihaut-stress")
+SEEDS = 10
 ASSIGNED = 1_000_000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--only", choices=PARTS, help="seeds runs only when it is named")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--grid", choices=GRIDS, default="quick", help="for the real gestures")
     options = parser.parse_args()
@@ -29,8 +31,11 @@ def main() -> None:
     if options.only in (None, "noise"):
         _noise(options.seed)
     if options.only in (None, "real"):
-        for name in ("adserp", "freihaut-stress"):
+        for name in REAL:
             _real(name, options.grid, options.seed)
+    if options.only == "seeds":
+        for name in REAL:
+            _seeds(name, options.grid, options.seed)
 
 
 def _planted(seed: int) -> None:
@@ -60,10 +65,20 @@ def _noise(seed: int) -> None:
         report(f"Noise, {name}", value, "no structure", not found["structure"])
 
 
-def _real(name: str, grid: str, seed: int) -> None:
+def _gestures(name: str) -> tuple[pd.DataFrame, pd.Series]:
     gestures = extract_gestures(pd.read_csv(real_data(name) / "cursor.csv", dtype={"trial_id": str}))
     people = pd.read_csv(real_data(name) / "trials.csv", dtype=str).set_index("trial_id")["participant_id"]
-    groups = gestures["trial_id"].map(people)
+    return gestures, gestures["trial_id"].map(people)
+
+
+def _seeds(name: str, grid: str, first: int) -> None:
+    gestures, groups = _gestures(name)
+    found = [learn_vocabulary(gestures, groups, grid=grid, seed=first + turn).k for turn in range(SEEDS)]
+    report(f"{name}, {grid} grid: types for seeds {first} to {first + SEEDS - 1}", " ".join(map(str, found)))
+
+
+def _real(name: str, grid: str, seed: int) -> None:
+    gestures, groups = _gestures(name)
     settings = SweepSettings(grid, seed=seed)
     rows = draw_sample(groups, settings)
     units = sweep(gestures[FEATURES].iloc[rows], None, settings)

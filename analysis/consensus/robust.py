@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ SPLITS = 10
 MAX_ROUNDS = 20
 MIN_MEAN_STABILITY = 0.8
 MIN_TYPE_STABILITY = 0.5
+CLEAR_STABILITY = 0.9
 MIN_SEPARATION = 0.75
 CLEAR_SEPARATION = 4.5
 
@@ -49,11 +51,13 @@ class Candidate:
     def separation(self) -> Separation:
         return separation(self.points, nearest(self.points, self.centres), self.centres)
 
-    @property
-    def fault(self) -> str | None:
-        """Why this cannot be the vocabulary, if it cannot."""
+    def fault(self, coarser: "Candidate | None") -> str | None:
+        """Say why this cannot be the vocabulary, if it cannot, given the candidate with the next fewer types."""
         if not self.reproduces:
             return "unstable"
+        # In a continuum, dozens of k lie just under the bar, and now and then one of them passes by luck.
+        if coarser and not coarser.reproduces and self.stability.mean() < CLEAR_STABILITY:
+            return "stable in isolation"
         return "types too alike" if self.separation.closest_without_gap < MIN_SEPARATION else None
 
 
@@ -63,7 +67,8 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
     representation = Representation.fit(SPACE, sweep.points)
     points = representation.transform(sweep.points)
     candidates = _candidates(sweep, np.flatnonzero(heats.places == 1), points)
-    sound = [candidate for candidate in candidates if candidate.fault is None]
+    faults = [candidate.fault(coarser) for coarser, candidate in pairwise([None, *candidates]) if candidate]
+    sound = [candidate for candidate, fault in zip(candidates, faults, strict=True) if fault is None]
     structure = bool(sound) and any(candidate.separation.islands > 1 for candidate in candidates)
     # One cloud can be cut as finely as one likes, so without structure fineness is no merit.
     chosen = _finest(sound) if structure else max(sound, key=lambda c: c.stability.mean(), default=None)
@@ -81,7 +86,8 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
         {"types": heats.types.astype(np.float64), "robust_rank": heats.places},
         {"structure": structure, "verdict": _verdict(len(order), structure, sweep.settings.max_k)},
     )
-    return choice, _candidate_table(sweep, candidates, chosen)
+    statuses = ["chosen" if c is chosen else fault or "sound" for c, fault in zip(candidates, faults, strict=True)]
+    return choice, _candidate_table(sweep, candidates, statuses)
 
 
 def _finest(sound: list[Candidate]) -> Candidate:
@@ -168,7 +174,7 @@ def _verdict(k: int, structure: bool, max_k: int) -> str:
     return found + (" That is the most allowed: raise max_k to look for more." if k >= max_k else "")
 
 
-def _candidate_table(sweep: Sweep, candidates: list[Candidate], chosen: Candidate | None) -> pd.DataFrame:
+def _candidate_table(sweep: Sweep, candidates: list[Candidate], statuses: list[str]) -> pd.DataFrame:
     rows = [candidate.row for candidate in candidates]
     table = sweep.scored.iloc[rows][["configuration", "representation", "algorithm", "setting"]].reset_index(drop=True)
     table.insert(0, "k", np.array([candidate.k for candidate in candidates], np.int64))
@@ -177,5 +183,5 @@ def _candidate_table(sweep: Sweep, candidates: list[Candidate], chosen: Candidat
         weakest_type=np.array([candidate.stability.min() for candidate in candidates]),
         separation=np.array([candidate.separation.closest for candidate in candidates]),
         islands=np.array([candidate.separation.islands for candidate in candidates], np.int64),
-        status=pd.array(["chosen" if c is chosen else c.fault or "sound" for c in candidates], "str"),
+        status=pd.array(statuses, "str"),
     )
