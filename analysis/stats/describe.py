@@ -9,7 +9,7 @@ from analysis.results import Results, plain
 from analysis.stats import associations, coverage, questionnaires
 from analysis.stats.frequencies import PROTOCOLS
 from analysis.stats.study import MAX_SCORES, Study
-from analysis.stats.target import Target
+from analysis.stats.target import Scales, Target
 
 
 def describe_study(
@@ -18,6 +18,7 @@ def describe_study(
     target: Target | None = None,
     seed: int = 0,
     items: pd.DataFrame | None = None,
+    scales: Scales | None = None,
 ) -> Results:
     """Describe a study. Nothing here is random: `seed` is accepted so that the last steps of a run are called alike.
 
@@ -27,7 +28,7 @@ def describe_study(
     study = Study.of(profiles, trials, target)
     traced = study.traced()
     analysed = traced.labelled() if target else traced
-    check, check_counts = questionnaires.manipulation_check(study)
+    check, check_counts = questionnaires.manipulation_check(study, scales)
     label = _label_names(study, target)
     traced_label = _label_names(traced, target)
     if traced_label is None:

@@ -18,7 +18,7 @@ from analysis.stats.comparisons import (
 from analysis.stats.frequencies import PROTOCOLS
 from analysis.stats.scales import cronbach_alpha
 from analysis.stats.study import Study
-from analysis.stats.target import Target, means_more, resolve_target
+from analysis.stats.target import Scales, Target, means_more, resolve_target
 
 MAX_CONDITIONS = 12
 _SPREAD = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
@@ -44,11 +44,11 @@ def two_conditions(study: Study) -> Target | None:
     return resolve_target(study.trials[["trial_id"]].assign(condition=condition), "condition")
 
 
-def manipulation_check(study: Study) -> tuple[dict[str, Any] | None, pd.DataFrame]:
+def manipulation_check(study: Study, scales: Scales | None) -> tuple[dict[str, Any] | None, pd.DataFrame]:
     """Test whether reported interest follows the assigned condition; return the tests and the 2×2 counts."""
     counts = pd.DataFrame(columns=["condition", "reported", "trials"])
     condition = two_conditions(study)
-    reported = resolve_target(study.trials, "interest") if "interest" in study.numeric_columns else None
+    reported = resolve_target(study.trials, "interest", scales) if "interest" in study.numeric_columns else None
     if not (condition and condition.classes and reported and reported.classes):
         return None, counts
     assigned, answer = condition.values.to_numpy(), reported.values.to_numpy()

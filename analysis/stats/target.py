@@ -1,5 +1,6 @@
 """The column of the trials table that a run explains, and how columns are read as numbers."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,12 +10,14 @@ import pandas as pd
 from analysis.errors import InputError
 
 Kind = Literal["label", "rating", "score"]
+Scales = Mapping[str, Sequence[float] | None]
+"""The lowest and highest possible value of the columns whose source is known; None for a number that is on no scale."""
 
 _IDS = ("trial_id", "participant_id")
 _MISSING = ("", "na", "n/a", "nan", "null")
 _POSITIVE = ("yes", "y", "true", "interesting", "high", "good", "positive")
-# The site's own five-point questions stay ratings even when everyone chose one of two answers.
-_RATINGS = ("interest", "affect")
+_FIVE_POINTS = (1, 5)
+_PAPERS_SCALES: Scales = {"interest": _FIVE_POINTS, "affect": _FIVE_POINTS}
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Target:
 
     @property
     def phrase(self) -> str:
-        """The target in a sentence. A longer scale can pass for a 1–5 rating, so this says how it was read."""
+        """The target in a sentence. It says how the column was read."""
         endings = {"label": "", "rating": " ratings of 4–5 against 1–3", "score": " as a score"}
         return self.column + endings[self.kind]
 
@@ -63,18 +66,19 @@ def means_more(value: Any) -> bool:
     return str(value).lower() in _POSITIVE
 
 
-def usable_targets(trials: pd.DataFrame) -> dict[str, Kind]:
+def usable_targets(trials: pd.DataFrame, scales: Scales | None = None) -> dict[str, Kind]:
     """Return the kind of every column that has at least two values and can be a target."""
     columns = {str(name): tidy_column(trials[name]) for name in trials if name not in _IDS}
-    return {name: kind for name, values in columns.items() if values.nunique() > 1 and (kind := _kind(name, values))}
+    kinds = {name: _kind(name, values, scales) for name, values in columns.items() if values.nunique() > 1}
+    return {name: kind for name, kind in kinds.items() if kind}
 
 
-def resolve_target(trials: pd.DataFrame, column: str) -> Target:
+def resolve_target(trials: pd.DataFrame, column: str, scales: Scales | None = None) -> Target:
     """Read a column as a two-valued label, a 1–5 rating (4 and 5 are positive) or a score."""
     if column not in trials or column in _IDS:
         raise InputError(f"The trials have no label column {column!r}. {_choices(trials)}")
     values = tidy_column(trials[column]).set_axis(trials["trial_id"].astype("str"))
-    kind = _kind(column, values)
+    kind = _kind(column, values, scales)
     if kind is None:
         raise InputError(
             f"Column {column!r} has {values.nunique()} different values, not all of them numbers; "
@@ -91,15 +95,22 @@ def resolve_target(trials: pd.DataFrame, column: str) -> Target:
     return Target(column, kind, coded, (value_name(negative), value_name(positive)), as_written)
 
 
-def _kind(name: str, values: pd.Series) -> Kind | None:
+def _kind(name: str, values: pd.Series, scales: Scales | None) -> Kind | None:
+    """Only a five-point scale is split at 4. Other numbers are scores, whose ranks mean the same on any scale."""
     numeric = pd.api.types.is_float_dtype(values)
-    five_point = numeric and values.dropna().isin(range(1, 6)).all()
-    five_point = five_point and (name in _RATINGS or values.max() >= 4)  # Else no trial would count as positive.
-    if values.nunique() <= 2 and not (five_point and name in _RATINGS):
+    if numeric and _is_five_point(name, values.dropna(), {**_PAPERS_SCALES, **(scales or {})}):
+        return "rating"
+    if values.nunique() <= 2:
         return "label"
-    if not numeric:
-        return None
-    return "rating" if five_point else "score"
+    return "score" if numeric else None
+
+
+def _is_five_point(name: str, values: pd.Series, scales: Scales) -> bool:
+    if not values.isin(range(1, 6)).all():
+        return False
+    if name in scales:
+        return tuple(scales[name] or ()) == _FIVE_POINTS
+    return values.nunique() > 2 and values.max() == 5  # With no 5, it could as well be a four-point scale.
 
 
 def _as_written(value: Any, column: pd.Series) -> Any:

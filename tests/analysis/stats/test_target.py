@@ -25,8 +25,9 @@ def trials(**columns):
         pytest.param(["Yes", " yes", "no", "NA"], "label", [1, 1, 0, NAN], ("no", "Yes"), id="case-and-spaces"),
         pytest.param(pd.Categorical(["b", "a"]), "label", [1, 0], ("a", "b"), id="categories"),
         pytest.param([1, 3, 4, 5, None], "rating", [0, 0, 1, 1, NAN], (0, 1), id="rating"),
-        pytest.param(["1", "3", "4.0"], "rating", [0, 0, 1], (0, 1), id="rating-as-text"),
+        pytest.param(["1", "3", "5.0"], "rating", [0, 0, 1], (0, 1), id="rating-as-text"),
         pytest.param(pd.array([1, 3, None, 5]), "rating", [0, 0, NAN, 1], (0, 1), id="nullable-rating"),
+        pytest.param([1, 2, 3, 4], "score", [1, 2, 3, 4], None, id="four-points"),
         pytest.param([0, 2, 4], "score", [0, 2, 4], None, id="another-range"),
         pytest.param([1.5, 2, 4, np.inf], "score", [1.5, 2, 4, NAN], None, id="means"),
     ],
@@ -40,6 +41,23 @@ def test_a_column_is_read_as_a_label_a_rating_or_a_score(values, kind, coded, ou
 
 def test_interest_stays_a_rating_when_everyone_answers_four_or_five():
     assert resolve_target(trials(interest=[4, 5, 4]), "interest").values.tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("column", ["effort", "interest"])
+@pytest.mark.parametrize(
+    ("scale", "values", "kind"),
+    [
+        pytest.param((1, 7), [1, 3, 4, 5], "score", id="seven-points-that-nobody-answered-with-6-or-7"),
+        pytest.param(None, [1, 3, 4, 5], "score", id="a-count"),
+        pytest.param([1, 5], [1, 3, 4], "rating", id="five-points-that-nobody-answered-with-5"),
+        pytest.param((1, 5), [2, 4, 4], "rating", id="five-points-of-which-two-were-used"),
+        pytest.param((1, 2), [1, 2, 2], "label", id="two-points"),
+    ],
+)
+def test_a_declared_scale_decides_whatever_the_answers_and_the_name(column, scale, values, kind):
+    table, scales = trials(**{column: values}), {column: scale}
+
+    assert resolve_target(table, column, scales).kind == usable_targets(table, scales)[column] == kind
 
 
 @pytest.mark.parametrize("column", ["genre", "absent", "trial_id"])
