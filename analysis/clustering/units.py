@@ -1,6 +1,6 @@
 """The sweep, cut into units of work that run in any order and any process."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any
 
@@ -85,10 +85,19 @@ def merge_units(unit_results: Iterable[Results]) -> Results:
     return Results(tables={"configurations": table}, arrays={"labels": labels})
 
 
-def sweep(points: ArrayLike, groups: ArrayLike | None, settings: SweepSettings) -> list[Results]:
+def sweep(
+    points: ArrayLike,
+    groups: ArrayLike | None,
+    settings: SweepSettings,
+    after_unit: Callable[[], object] = lambda: None,
+) -> list[Results]:
     """Run every unit in this process."""
+    done = []
     try:
-        return [run_unit(points, groups, unit, settings) for unit in plan_units(points, groups, settings)]
+        for unit in plan_units(points, groups, settings):
+            done.append(run_unit(points, groups, unit, settings))
+            after_unit()
+        return done
     finally:
         _prepared.clear()
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from analysis.clustering import SCORED, SweepSettings, checked_points, merge_units, sweep
+from analysis.clustering import SCORED, SweepSettings, checked_points, merge_units, plan_units, sweep
 from analysis.clustering.partitions import one_thread
 from analysis.consensus import tables
 from analysis.consensus.choice import Choice, Sweep
@@ -17,11 +17,12 @@ from analysis.consensus.sample import draw_sample, participant_codes
 from analysis.consensus.vocabulary import Vocabulary, check_protocol
 from analysis.errors import InputError
 from analysis.gestures import FEATURES
+from analysis.progress import progress_bar
 from analysis.results import Results
 from analysis.validity import finite_matrix
 
 # Columns of the gestures table that say which gesture a row is, rather than what it is like.
-_DESCRIPTORS = {"trial_id", "participant_id", "start_ms", "end_ms", "type", "segment", "net_x_px", "net_y_px"}
+_DESCRIPTORS = {"participant_id", "start_ms", "end_ms", "type", "segment", "net_x_px", "net_y_px"}
 
 
 def learn_vocabulary(
@@ -40,18 +41,27 @@ def learn_vocabulary(
         table = pd.DataFrame(finite_matrix(features)).rename(columns=lambda place: f"column {place}")
     if table.columns.has_duplicates:
         raise InputError(f"The feature {table.columns[table.columns.duplicated()][0]} appears twice.")
-    names = [name for name in table if name not in _DESCRIPTORS or not set(FEATURES) <= set(table)]
+    names = _feature_names(table)
     finite_matrix(table[names])
     participants = participant_codes(groups, len(table))
     rows = draw_sample(participants, chosen)
     sample = table.iloc[rows]
-    results = reach_consensus(sample, participants[rows], sweep(sample[names], None, chosen), chosen, names)
+    with progress_bar("Learning gesture types", len(plan_units(sample[names], None, chosen)) + 1) as bar:
+        units = sweep(sample[names], None, chosen, bar.update)
+        results = reach_consensus(sample, participants[rows], units, chosen, names)
     examples = results.tables["type_examples"]
     examples["row"] = rows[examples["row"]]
     vocabulary = Vocabulary.from_results(results, protocol)
     vocabulary.by_name = isinstance(features, pd.DataFrame)
     vocabulary.labels = vocabulary.assign(table)
     return vocabulary
+
+
+def _feature_names(table: pd.DataFrame) -> list[str]:
+    """Return the columns to cluster. Labels joined to a table of gestures must not shape its types."""
+    if not set(FEATURES) <= set(table):
+        return list(table)
+    return list(FEATURES) if "trial_id" in table else [name for name in table if name not in _DESCRIPTORS]
 
 
 @one_thread

@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
 
+from analysis import progress
 from analysis.clustering import REPEAT, SCORED, SweepSettings, refit, sweep
 from analysis.consensus import INDICES, PROTOCOLS, Vocabulary, learn_vocabulary, reach_consensus
 from analysis.errors import InputError
@@ -159,6 +162,33 @@ def test_learning_on_a_sample_labels_every_row_and_points_at_rows_of_the_whole(g
     assert vocabulary.types["gestures"].sum() == 200
     assert np.array_equal(vocabulary.labels, vocabulary.assign(gestures))
     assert gestures["start_ms"].iloc[vocabulary.examples["row"]].tolist() == vocabulary.examples["start_ms"].tolist()
+
+
+def test_labels_joined_to_the_gestures_are_not_clustered_but_features_of_ones_own_are(gestures):
+    few = gestures.head(60).assign(interest=np.arange(60) % 2 * 4 + 1)
+
+    joined, own = (learn_vocabulary(table, grid="quick", max_k=3) for table in (few, few[[*FEATURES, "interest"]]))
+
+    assert joined.features == FEATURES
+    assert own.features == [*FEATURES, "interest"]
+
+
+@pytest.mark.parametrize(
+    ("stream", "shown"),
+    [
+        pytest.param({"isatty": lambda _: True}, True, id="terminal"),
+        pytest.param({"__module__": "ipykernel.iostream"}, True, id="notebook"),
+        pytest.param({}, False, id="log"),
+    ],
+)
+def test_progress_shows_where_someone_is_watching(monkeypatch, stream, shown):
+    errors = type("Stream", (io.StringIO,), stream)()
+    monkeypatch.setattr(sys, "stderr", errors)
+    monkeypatch.setattr(progress, "DELAY_S", 0)
+
+    learn_vocabulary(np.eye(3), grid="quick", max_k=2)
+
+    assert ("Learning gesture types" in errors.getvalue()) is shown
 
 
 @pytest.mark.parametrize(
