@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.errors import InputError
-from analysis.readers.contents import Contents, Recording, stack
+from analysis.readers.contents import Contents, Recording, plain, stack
 from analysis.readers.formats import read_file
 from analysis.readers.recordings import as_tables, cursor_table, fixations_of
 from analysis.readers.settings import MissingSettings, Settings
@@ -36,7 +36,7 @@ def read_cursor(path: str | os.PathLike[str], **settings: Any) -> pd.DataFrame:
     cursor = stack([contents.cursor, cursor_table(contents.recordings)], "cursor")
     if contents.recordings and cursor.empty:
         raise InputError(f"{path} holds gaze, but no cursor positions.")
-    return cursor
+    return plain(cursor)
 
 
 def read_trials(path: str | os.PathLike[str], **settings: Any) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.readers.settings import Settings, Size
+from analysis.readers.table import as_text
 
 _TEXT = ("trial_id", "participant_id", "event", "name")
 COLUMNS = {
@@ -29,7 +30,13 @@ def stack(parts: Iterable[pd.DataFrame], table: str) -> pd.DataFrame:
     filled = [part for part in parts if len(part)]
     if len(filled) == 1:  # Spares a copy.
         return filled[0].reset_index(drop=True)
-    return pd.concat(filled, ignore_index=True) if filled else empty(*COLUMNS[table])
+    return pd.concat(map(plain, filled), ignore_index=True) if filled else empty(*COLUMNS[table])
+
+
+def plain(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table with its categories as text. A tidy cursor table is read with them, in half the memory."""
+    kept = [name for name, kind in table.dtypes.items() if isinstance(kind, pd.CategoricalDtype)]
+    return table.assign(**{str(name): as_text(table[name]) for name in kept})
 
 
 def in_time(t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, **others: Any) -> pd.DataFrame:

@@ -55,7 +55,9 @@ def read_dataset(files: Sequence[tuple[Kind, Path]], settings: Settings, progres
     logged = _together(parts, "cursor")
     # A cursor log is finer than the cursor columns of a tracker's export.
     unlogged = cursor_table(dataset.recordings)
-    dataset.cursor = stack([logged, unlogged[~unlogged["trial_id"].isin(logged["trial_id"].unique())]], "cursor")
+    if len(unlogged):
+        unlogged = unlogged[~unlogged["trial_id"].isin(list(logged["trial_id"].unique()))]
+    dataset.cursor = stack([logged, unlogged], "cursor")
     return dataset
 
 

@@ -1,6 +1,7 @@
 """evtrack's logs, and the AdSERP data set, which pairs them with gaze."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from analysis.errors import InputError
 from analysis.readers.contents import COLUMNS, Contents, Recording, file_stem, in_time, named_after_file, stack
 from analysis.readers.numbers import JSON_FAULTS, finite_fields
 from analysis.readers.settings import MissingSettings, Settings, Size, parse_size
-from analysis.readers.sources import read_bytes, read_json
+from analysis.readers.sources import Source, read_description, read_json
 from analysis.readers.table import Table
 from analysis.readers.tidy import event_names
 
@@ -19,19 +20,28 @@ LOG = ("timestamp", "xpos", "ypos", "event")
 ADSERP_FIXATIONS = ("timestamp", "FPOGX", "FPOGY", "FPOGD")
 ADSERP_GAZE = ("timestamp", "BPOGX", "BPOGY")
 _ADSERP_NAME = re.compile(r"(p\d+)-b\d+-t\d+")
+_SPACED_HEADER = re.compile(rb"(?i)(?<![^\r\n\xbf]) *cursor +timestamp +xpos +ypos +event\b")
+# A page may log any event. mouseover is named so that it does not pass for a mistyped mousemove.
+_EVENTS = ("mousemove", "mouseover", "click", "scroll")
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def spaced_log_as_tsv(data: bytes) -> bytes | None:
+def with_tabs(source: Source) -> Source:
     """Return evtrack's own space-separated form with tabs, without the later columns, which hold spaces themselves."""
-    if not re.match(rb"(?i)(\xef\xbb\xbf)?\s*cursor timestamp xpos ypos event\b", data):
-        return None
-    return b"\n".join(b"\t".join(line.split(None, 5)[:5]) for line in data.splitlines())
+
+    def tabbed(block: bytes) -> bytes:
+        return b"".join(b"\t".join(line.split(None, 5)[:5]) + b"\n" for line in block.splitlines())
+
+    if not _SPACED_HEADER.search(source.head, 0, 2**14):
+        return source
+    return replace(source, pieces=lambda: map(tabbed, source.blocks()))
 
 
 def read_log(table: Table, path: Path, settings: Settings) -> Contents:
     """Read one page's events: Unix milliseconds and page pixels."""
     t_ms, x, y = _times(table), table.numbers("xpos", required=True), table.numbers("ypos", required=True)
+    # A row without its event was cut short, perhaps in the middle of a number.
+    table.refuse((table.labels("event", _EVENTS, others=True) == "").to_numpy(), "event", "is no event")
     name, participant = _names(path, settings)
     sizes, notes = _sizes(path), []
     if _ADSERP_NAME.fullmatch(file_stem(path.name)):
@@ -60,7 +70,7 @@ def read_adserp_fixations(table: Table, path: Path, settings: Settings) -> Conte
 def read_adserp_gaze(table: Table, path: Path, settings: Settings) -> Contents:
     t_ms = _times(table)
     # With both eyes lost, the row repeats the last position.
-    seen = (table.numbers("LPV") == 1) | (table.numbers("RPV") == 1) if table.has("LPV", "RPV") else True
+    seen = table.flags("LPV") | table.flags("RPV") if table.has("LPV", "RPV") else True
     recording = _recording(path, settings, t_ms)
     recording.gaze = in_time(t_ms - t_ms.min(), np.where(seen, table.numbers("BPOGX"), np.nan), table.numbers("BPOGY"))
     return Contents(recordings=[recording])
@@ -107,6 +117,6 @@ def _sizes(path: Path) -> dict[str, Size]:
     name = f"{file_stem(path.name)}.xml"
     for file in (path.with_name(name), path.absolute().parent.parent / "trial-metadata" / name):
         if file.is_file():
-            found = re.findall(rb"<(screen|window|document)>([\dx ]{3,20})<", read_bytes(file))
+            found = re.findall(rb"<(screen|window|document)>([\dx ]{3,20})<", read_description(file))
             return {what.decode(): size for what, text in found if (size := parse_size(text.decode()))}
     return {}

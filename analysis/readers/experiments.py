@@ -15,6 +15,7 @@ from analysis.readers.table import Table, list_names
 MOUSETRAP = ("timestamps*", "xpos*", "ypos*")
 PSYCHOPY = ("psychopyVersion|mouse.time",)
 JSPSYCH = ("mouse_tracking_data",)
+_JSPSYCH_EVENTS = {"mousemove": "mousemove", "mousedown": "click", "mouseup": "mouseup"}
 
 
 def read_mousetrap(table: Table, path: Path, settings: Settings) -> Contents:
@@ -69,10 +70,9 @@ def read_jspsych(table: Table, path: Path, settings: Settings) -> Contents:
     for row, (trial, trace, target) in enumerate(zip(trials["trial_id"], table.text(JSPSYCH[0]), targets, strict=True)):
         try:
             for sample in json.loads(trace):
-                event = _name(sample.get("event", "mousemove"))
-                samples.append(
-                    (trial, *finite_fields(sample, "t", "x", "y"), "click" if event == "mousedown" else event)
-                )
+                if (event := sample.get("event", "mousemove")) not in _JSPSYCH_EVENTS:
+                    raise ValueError(f"{event!r:.20} is none of its events")
+                samples.append((trial, *finite_fields(sample, "t", "x", "y"), _JSPSYCH_EVENTS[event]))
             for name, box in json.loads(target or "{}").items():
                 boxes.append((trial, _name(name), *finite_fields(box, *COLUMNS["areas"][2:])))
         except JSON_FAULTS as error:

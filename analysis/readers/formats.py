@@ -7,18 +7,22 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
+import pyarrow as pa
+
 from analysis.errors import InputError
 from analysis.readers import evtrack, experiments, named, tidy
 from analysis.readers.contents import Contents
 from analysis.readers.settings import MissingSettings, Settings
-from analysis.readers.sources import read_bytes
+from analysis.readers.sources import open_source, within_memory
 from analysis.readers.table import Table, list_names
-from analysis.readers.tables import Layout, parse_table
+from analysis.readers.tables import Layout, table_of
 from analysis.readers.trackers import bids, eyelink, gazepoint, pupil, tobii
 
 Kind = Literal["cursor", "gaze", "trials", "areas"]
 
 SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
+# The events that analyses use, and those that Readtrace's own recordings add.
+USUAL_EVENTS = {"mousemove", "click", "scroll", "load", "hidden", "visible", "leave", "start", "end", "focus", "blur"}
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,12 @@ FORMATS = (
 
 def read_file(file: str | os.PathLike[str], kind: Kind, settings: Settings) -> Contents:
     """Return what the file holds. `kind` says what it is wanted for, since samples of cursor and gaze look alike."""
-    name, contents = _recognise_and_read(Path(file), kind, settings)
+    with within_memory(Path(file).name):
+        name, contents = _recognise_and_read(Path(file), kind, settings)
+    pa.default_memory_pool().release_unused()  # The file's text, which Arrow would keep from NumPy and Python.
     contents.format = name
+    if others := sorted(set(contents.cursor["event"].unique()) - USUAL_EVENTS):
+        contents.notes.append(f"These events are kept but not analysed: {list_names(others)}.")
     return contents
 
 
@@ -62,16 +70,15 @@ def _recognise_and_read(path: Path, kind: Kind, settings: Settings) -> tuple[str
         return "BIDS", bids.read(path, settings)
     if kind == "areas" and path.suffix.lower() == ".json":
         return "AdSERP ad boundaries", evtrack.read_adserp_areas(path, settings)
-    data = read_bytes(path)
-    if kind == "gaze" and eyelink.is_asc(data, path):
-        return "EyeLink ASC", eyelink.read(data, path, settings)
+    source = open_source(path)
+    if kind == "gaze" and eyelink.is_asc(source):
+        return "EyeLink ASC", eyelink.read(source, settings)
 
     formats = [format for format in FORMATS if kind in format.kinds]
     if settings.columns and kind in ("cursor", "gaze"):
         read = named.read_cursor if kind == "cursor" else named.read_gaze
         formats.insert(0, Format("named columns", (kind,), named.layout(settings), read))
-    table = parse_table(evtrack.spaced_log_as_tsv(data) or data, path.name, [format.layout for format in formats])
-    del data  # It may be gigabytes.
+    table = table_of(evtrack.with_tabs(source), [format.layout for format in formats])
     format = next((format for format in formats if table.has(*format.layout)), None)
     if format is None:
         raise _unknown(table, kind, max(formats, key=lambda format: fmean(map(table.has, format.layout))))

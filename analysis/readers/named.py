@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.readers.contents import Contents, Recording, file_stem, in_time, named_after_file
+from analysis.readers.recordings import refuse_many_recordings
 from analysis.readers.settings import MS_PER_UNIT, MissingSettings, Settings, to_pixels
 from analysis.readers.table import Table, list_names
 from analysis.readers.tidy import event_names, people_of_trials
@@ -30,8 +31,6 @@ def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
         raise MissingSettings(table.name, "events", detail=f" It has: {list_names(given.unique())}.")
     nowhere = samples["x"].isna() & events.isin(("mousemove", "click"))
     notes = [f"Skipped {nowhere.sum():,} moves or clicks without a position."] if nowhere.any() else []
-    if others := sorted(set(events.unique()) - {"mousemove", "click", "scroll"}):
-        notes.append(f"These events are kept but not analysed as positions: {list_names(others)}.")
     return Contents(cursor=samples.assign(event=events)[~nowhere].reset_index(drop=True), trials=trials, notes=notes)
 
 
@@ -42,6 +41,7 @@ def read_gaze(table: Table, path: Path, settings: Settings) -> Contents:
         table.refuse(duration_ms < 0, column, "is negative")
         table.refuse(samples["x"].isna().to_numpy(), settings.columns.get("x", "x"), "is not a position")
         return Contents(fixations=samples.assign(duration_ms=duration_ms), trials=trials)
+    refuse_many_recordings(samples["trial_id"].nunique(), table.name)
     recordings = [
         Recording(str(name), gaze=in_time(*rows[["t_ms", "x", "y"]].to_numpy().T))
         for name, rows in samples.groupby("trial_id")

@@ -57,21 +57,26 @@ def parse_numbers(cells: pa.ChunkedArray, separator: str, table_marks: Callable[
     """Return the cells as numbers, with NaN where one is missing."""
     values = None
     if separator == "," or not _may_group_with_points(cells):
-        values = _cast(cells, pc.equal(cells, ""))
+        values = _cast(cells)
     if values is None:
         values = _parse_loosely(cells, separator, table_marks)
-    if (huge := np.abs(values) >= LARGEST).any():
+    if (huge := (values >= LARGEST) | (values <= -LARGEST)).any():
         raise NotANumber(int(huge.argmax()), "is too large a number")
     return values
 
 
-def _cast(cells: pa.ChunkedArray, missing: pa.ChunkedArray) -> NDArray[np.float64] | None:
-    if pc.any(missing).as_py():
-        cells = pc.if_else(missing, None, cells)
-    try:
-        return pc.cast(cells, pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
+def _cast(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
+    """Return plain numbers, with NaN for an empty cell; None if a cell holds anything else."""
+    values, start = np.empty(len(cells)), 0
+    for chunk in cells.chunks:
+        empty = pc.equal(chunk, "")
+        try:
+            numbers = pc.cast(pc.if_else(empty, None, chunk) if empty.true_count else chunk, pa.float64())
+        except pa.ArrowInvalid:
+            return None
+        values[start : start + len(chunk)] = numbers.to_numpy(zero_copy_only=False)
+        start += len(chunk)
+    return values
 
 
 def _may_group_with_points(cells: pa.ChunkedArray) -> bool:
@@ -93,7 +98,7 @@ def _parse_loosely(cells: pa.ChunkedArray, separator: str, table_marks: Callable
     if (stray := matches(cells, f"[{group}]") & ~grouped).any():
         raise NotANumber(int(stray.argmax()), f"does not fit the decimal mark “{point}” of the other numbers")
     cells = pc.replace_substring(pc.replace_substring(cells, group, ""), point, ".")
-    values = _cast(cells, pa.array(missing))
+    values = _cast(cells)
     if values is None:
         raise NotANumber(int((~(missing | matches(cells, PLAIN))).argmax()))
     return values

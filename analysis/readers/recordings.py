@@ -9,6 +9,13 @@ from analysis.gaze.fixations import detect_fixations, lost_share, usual_px_per_d
 from analysis.readers.contents import COLUMNS, Contents, Recording, stack
 from analysis.readers.settings import MissingSettings, Settings
 
+MAX_RECORDINGS = 20_000
+
+
+def refuse_many_recordings(count: int, file: str) -> None:
+    if count > MAX_RECORDINGS:
+        raise InputError(f"{file} has more than the limit of {MAX_RECORDINGS:,} recordings. Split it.")
+
 
 def fixations_of(recording: Recording, settings: Settings) -> pd.DataFrame:
     """Return the vendor's fixations, or detect them where there are none or the settings ask for it."""

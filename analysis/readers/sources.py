@@ -1,58 +1,108 @@
-"""From a file to rows of text: unpacking, size limits, workbooks and delimited lines."""
+"""A file's content, unpacked and held to the limits. It is read in pieces, so that refusing it takes no memory."""
 
-import csv
 import gzip
-import io
 import json
-import warnings
-import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from analysis.errors import InputError
 
 MAX_BYTES = 2 * 2**30
-MAX_WORKBOOK_BYTES = 512 * 2**20
-MAX_WORKBOOK_CELLS = 20_000_000
-MAX_COLUMNS = 5_000
+MAX_LINES = 50_000_000
+MAX_LINE_BYTES = 16 * 2**20  # Some programs put a whole trace into one cell.
+MAX_DESCRIPTION_BYTES = 4 * 2**20
 # Eye-tracker exports, the most repetitive real files, shrink about 30-fold.
 MAX_PACKING_RATIO = 200
 ALWAYS_UNPACKED_BYTES = 16 * 2**20
-
-Rows = list[tuple[int, list[str]]]  # Each row with the line on which it begins.
-
-csv.field_size_limit(max(csv.field_size_limit(), 2**28))  # Some programs put a whole trace into one cell.
+PIECE_BYTES = 4 * 2**20
+ZIP_START = b"PK\x03\x04"
 
 
-def read_bytes(path: Path) -> bytes:
-    """Return the file's content, unpacked if it is gzipped."""
+@dataclass(frozen=True)
+class Source:
+    """Content that can be read from its start any number of times."""
+
+    name: str
+    pieces: Callable[[], Iterator[bytes]]
+    line_count: int = 0
+
+    @property
+    def head(self) -> bytes:
+        return next(self.pieces(), b"")
+
+    def blocks(self) -> Iterator[bytes]:
+        """Yield the content in blocks of whole lines, without a byte-order mark."""
+        rest, line = b"", 1
+        for number, piece in enumerate(self.pieces()):
+            rest += piece if number else piece.removeprefix(b"\xef\xbb\xbf")
+            if len(rest) > MAX_LINE_BYTES and all(rest.find(end, 0, MAX_LINE_BYTES + 1) < 0 for end in (b"\n", b"\r")):
+                raise InputError(f"{self.name}, line {line}: it is over the limit of {MAX_LINE_BYTES // 2**20} MB.")
+            # A carriage return at the very end may be half of a Windows line end.
+            if end := max(rest.rfind(b"\n"), rest.rfind(b"\r", 0, -1)) + 1:
+                block, rest = rest[:end], rest[end:]
+                line += count_line_ends(block)
+                yield block
+        if rest:
+            yield rest
+
+
+def open_source(path: Path) -> Source:
+    """Return the file, once a first reading has found it within the limits."""
+    source = Source(path.name, partial(unpacked_pieces, path))
+    if source.head.startswith(ZIP_START):
+        return source
+    lines = 0
+    for block in source.blocks():
+        if (lines := lines + count_line_ends(block)) > MAX_LINES:
+            raise InputError(f"{path.name} has more than the limit of {MAX_LINES:,} lines. Split it.")
+    return Source(source.name, source.pieces, lines)
+
+
+def unpacked_pieces(path: Path, ceiling: int = MAX_BYTES) -> Iterator[bytes]:
+    """Yield the file's content, unpacked if it is gzipped."""
     try:
-        size = path.stat().st_size
-        if size > MAX_BYTES:
-            raise _too_large(path.name, MAX_BYTES)
-        data = path.read_bytes()
+        if path.exists() and not path.is_file():  # A pipe would be empty at its second reading.
+            raise InputError(f"{path} cannot be read: it is a folder or a pipe, not a file.")
+        size, done = path.stat().st_size, 0
+        refuse_if_too_large(path.name, size, size, ceiling)
+        with path.open("rb") as packed:
+            file = gzip.GzipFile(fileobj=packed) if packed.peek(2).startswith(b"\x1f\x8b") else packed
+            while piece := file.read(PIECE_BYTES):
+                refuse_if_too_large(path.name, size, done := done + len(piece), ceiling)
+                yield piece
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path.name} is a damaged gzip file: {error}.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    limit = _unpacked_limit(len(data), MAX_BYTES)
-    try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path.name} is a damaged gzip file: {error}.") from error
-    if len(data) > limit:
-        raise _too_large(path.name, limit)
-    return data
 
 
-def decode(data: bytes, name: str) -> str:
+def count_line_ends(block: bytes) -> int:
+    codes = np.frombuffer(block, np.uint8)
+    feeds = codes == ord("\n")
+    if b"\r" not in block:
+        return int(np.count_nonzero(feeds))
+    returns = codes == ord("\r")
+    return int(np.count_nonzero(feeds | returns) - np.count_nonzero(returns[:-1] & feeds[1:]))
+
+
+def read_description(path: Path) -> bytes:
+    """Return a small file that describes another."""
+    return b"".join(unpacked_pieces(path, MAX_DESCRIPTION_BYTES))
+
+
+def decode(data: bytes, name: str, first_line: int = 1) -> str:
     """Return UTF-8 bytes as text."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = first_line + count_line_ends(data[: error.start])
         raise InputError(
             f"{name}, line {line}: this is not UTF-8 text. Save the file as “CSV UTF-8” or as an xlsx workbook."
         ) from error
@@ -60,7 +110,7 @@ def decode(data: bytes, name: str) -> str:
 
 def read_json(path: Path) -> dict[str, Any]:
     """Return the object in a JSON file."""
-    text = decode(read_bytes(path), path.name)
+    text = decode(read_description(path), path.name)
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -70,56 +120,17 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
-def split_rows(text: str, separator: str, name: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
-    """Yield the rows of delimited text, each with the line on which it begins."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=True)
-    line = first_line
-    try:
-        for cells in reader:
-            yield line, cells
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise InputError(f"{name}, line {line}: a quotation mark is not closed or is misplaced ({error}).") from error
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
-
-
-def workbook_sheets(data: bytes, name: str) -> dict[str, Rows]:
-    """Return the cells of each sheet of an xlsx workbook as text."""
-    import openpyxl  # Slow to load, and most files are text.
-
-    sheets: dict[str, Rows] = {}
-    cells = 0
-    try:
-        unpacked_bytes = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        refuse_if_too_large(name, len(data), unpacked_bytes, MAX_WORKBOOK_BYTES)
-        with warnings.catch_warnings(action="ignore"):  # They concern styles and charts.
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Many programs state a wrong size, which would cut rows off.
-                rows = sheets[sheet.title] = []
-                for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                    cells += len(values) + 1
-                    if cells > MAX_WORKBOOK_CELLS or line > 2**20:
-                        raise InputError(f"{name} has over {MAX_WORKBOOK_CELLS:,} cells. Save it as CSV.")
-                    if values:
-                        rows.append((line, ["" if value is None else str(value) for value in values]))
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
-        raise InputError(f"{name} is not a readable xlsx workbook: {error}") from error
-    return sheets
-
-
 def refuse_if_too_large(name: str, packed_bytes: int, unpacked_bytes: int, ceiling: int = MAX_BYTES) -> None:
-    if unpacked_bytes > (limit := _unpacked_limit(packed_bytes, ceiling)):
-        raise _too_large(name, limit)
+    limit = min(ceiling, max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed_bytes))
+    if unpacked_bytes > limit:
+        advice = "Split it" if unpacked_bytes > ceiling else "Unpack it first"
+        raise InputError(f"{name} holds more than the limit of {limit / 2**20:,.0f} MB. {advice}.")
 
 
-def _unpacked_limit(packed_bytes: int, ceiling: int) -> int:
-    return min(ceiling, max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed_bytes))
-
-
-def _too_large(name: str, limit: int) -> InputError:
-    return InputError(f"{name} holds more than the limit of {limit / 2**20:,.0f} MB. Split it, or unpack it first.")
+@contextmanager
+def within_memory(what: str) -> Iterator[None]:
+    """A computer may have less memory than input within the limits needs."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(f"There is not enough memory for {what}. Import fewer rows at a time.") from None

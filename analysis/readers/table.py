@@ -1,8 +1,9 @@
 """A table of text cells that knows its file and lines, and gives its columns as ids, numbers or values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +14,20 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analysis.errors import InputError
-from analysis.readers.numbers import AmbiguousNumber, NotANumber, decimal_marks, is_missing, matches, parse_numbers
+from analysis.readers.numbers import (
+    MISSING,
+    AmbiguousNumber,
+    NotANumber,
+    decimal_marks,
+    is_missing,
+    matches,
+    parse_numbers,
+)
 from analysis.readers.spreadsheets import unguard, unguard_value
 
 MAX_ID_LENGTH = 200
+MAX_NAMES = 200_000  # The different ids or labels in one column.
+MAX_VALUES = 20_000_000  # The cells of a trials table.
 
 
 def key(name: str) -> str:
@@ -48,6 +59,18 @@ def fits(name: str, pattern: str) -> bool:
     return look_up(index_names([name]), pattern) is not None
 
 
+def label(text: str) -> str:
+    """Return a cell as `key` does, a missing value as nothing, and a number without the zeros that a program adds."""
+    if text.lower() in MISSING:
+        return ""
+    return re.sub(r"[.,]0+$", "", text) if re.fullmatch(r"[-+\d.,]+", text) else key(text)
+
+
+def as_text(names: pd.Series) -> pd.Series:
+    """Return a column of categories as plain text, without making a Python string of each row."""
+    return pd.Series(names.cat.categories.array.take(names.cat.codes.to_numpy()), names.index)
+
+
 def shown(text: str) -> str:
     """Return a user's text, cut to a length that suits a message."""
     return repr(text if len(text) <= 40 else text[:40] + "…")
@@ -60,7 +83,7 @@ class Table:
     name: str
     header: list[str]
     cells: list[pa.ChunkedArray]
-    lines: NDArray[np.int64]
+    lines: NDArray[np.int32]
     separator: str = ","
     preamble: list[str] = field(default_factory=list)
 
@@ -88,7 +111,10 @@ class Table:
     def take(self, rows: NDArray[Any]) -> "Table":
         """Return the rows at these indices, or where this mask is true."""
         indices = np.flatnonzero(rows) if rows.dtype == bool else rows
-        part = replace(self, cells=[cells.take(indices) for cells in self.cells], lines=self.lines[indices])
+        # Arrow copies a whole column to take from it, so cut out the stretch first.
+        first, stop = (indices.min(), indices.max() + 1) if len(indices) else (0, 0)
+        within = pa.array(indices - first)
+        part = replace(self, cells=[cells[first:stop].take(within) for cells in self.cells], lines=self.lines[indices])
         part._marks = self._marks
         return part
 
@@ -109,12 +135,54 @@ class Table:
         text = pd.Series(cells, dtype="str")
         return text.map(unguard).astype("str") if pc.any(pc.starts_with(cells, "'")).as_py() else text
 
-    def ids(self, pattern: str) -> pd.Series:
-        """Return a column of text in which no cell may be empty."""
-        ids = self.text(pattern)
-        lengths = ids.str.len().to_numpy()
-        self.refuse((lengths == 0) | (lengths > MAX_ID_LENGTH), pattern, f"is over {MAX_ID_LENGTH} characters long")
+    def categories(self, pattern: str, rename: Callable[[str], str] = str) -> pd.Series:
+        """Return a column of trimmed names, each held once however many rows have it."""
+        names: dict[str, int] = {}
+        codes, start = np.empty(len(self), np.int32), 0
+        for chunk in self.column(pattern).chunks:
+            found = chunk.dictionary_encode()
+            texts = (rename(unguard(cell.strip())) for cell in found.dictionary.to_pylist())
+            numbers = np.array([names.setdefault(text, len(names)) for text in texts], np.int32)
+            if len(names) > MAX_NAMES:
+                raise InputError(
+                    f"{self.name}: {self.find(pattern)} has over {MAX_NAMES:,} different values. Split it."
+                )
+            codes[start : start + len(chunk)] = numbers[found.indices.to_numpy()]
+            start += len(chunk)
+        return pd.Series(pd.Categorical.from_codes(codes, pd.Index(list(names), dtype="str")))
+
+    def id_categories(self, pattern: str) -> pd.Series:
+        """Return a column of categories in which no cell may be empty."""
+        ids = self.categories(pattern)
+        if unfit := [name for name in ids.cat.categories if not 0 < len(name) <= MAX_ID_LENGTH]:
+            self.refuse(ids.isin(unfit).to_numpy(), pattern, f"is over {MAX_ID_LENGTH} characters long")
         return ids
+
+    def ids(self, pattern: str) -> pd.Series:
+        return as_text(self.id_categories(pattern))
+
+    def labels(self, pattern: str, known: Sequence[str], *, others: bool = False) -> pd.Series:
+        """Return a column of a program's own words, each as its `label`. An unknown one is refused.
+
+        With `others`, where no list can be complete, only one that looks like a known word mistyped is.
+        """
+        labels, words = self.categories(pattern, label), {label(word): word for word in known}
+        for found in (found for found in labels.cat.categories if found not in words):
+            if meant := get_close_matches(found[:100], words, 1, 0.85):
+                self.refuse((labels == found).to_numpy(), pattern, f"looks like a mistyped {words[meant[0]]}")
+            if not others:
+                self.refuse((labels == found).to_numpy(), pattern, f"is none of {list_names(known)}")
+        return labels
+
+    def flags(self, pattern: str) -> NDArray[np.bool_]:
+        """Return a column that must hold 0 or 1."""
+        return (self.labels(pattern, ("0", "1")) == "1").to_numpy()
+
+    def free(self, pattern: str) -> None:
+        """Give back the memory of a column that has been read, if there is one."""
+        if name := self.find(pattern):
+            self.cells[self.header.index(name)] = pa.chunked_array([], pa.string())
+            pa.default_memory_pool().release_unused()
 
     def first(self, pattern: str) -> str:
         """Return a column's first cell that is not empty, or an empty string if it or the column is missing."""
@@ -158,6 +226,8 @@ class Table:
 
     def other_values(self, taken: Iterable[str]) -> dict[str, pd.Series]:
         """Return every named column but the taken ones. One whose name ends in _id stays text."""
+        if len(self) * len(self.header) > MAX_VALUES:
+            raise InputError(f"{self.name} has more than the limit of {MAX_VALUES:,} values of trials. Split it.")
         skipped = {self.find(pattern) for pattern in taken}
         return {
             name: self.text(name).replace("", None) if name.lower().endswith("_id") else self.values(name)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,16 @@ import pandas as pd
 from analysis.errors import InputError
 from analysis.readers.contents import Contents, Recording, in_time
 from analysis.readers.settings import MS_PER_UNIT, Settings, parse_size, to_pixels
-from analysis.readers.sources import read_bytes, read_json
+from analysis.readers.sources import open_source, read_json
 from analysis.readers.table import Table
-from analysis.readers.tables import parse_table
+from analysis.readers.tables import table_of
 
 NAME = re.compile(r"(.+)_physio(events)?(\.tsv(\.gz)?)")
-_TIME_UNITS = {"s": "s", "second": "s", "seconds": "s", "ms": "ms", "milliseconds": "ms", "us": "us", "µs": "us"}
+_TIME_UNITS = {
+    **dict.fromkeys(("s", "sec", "second", "seconds"), "s"),
+    **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), "ms"),
+    **dict.fromkeys(("us", "µs", "μs", "microsecond", "microseconds"), "us"),
+}
 _ORIGINS = {"top left": "top-left", "bottom left": "bottom-left"}
 
 
@@ -26,6 +31,8 @@ def read(path: Path, settings: Settings) -> Contents:
         path.with_name(NAME.sub(rf"\1_{kind}\3", path.name)) for kind in ("physio", "physioevents")
     )
     table, about = _described_table(samples_file, stem, "physio")
+    if not len(table):
+        raise InputError(f"{samples_file.name} has no rows.")
     if about.get("SampleCoordinateSystem", "gaze-on-screen") != "gaze-on-screen":
         raise InputError(f"{samples_file.name} does not hold gaze on a screen.")
     display = _part(_sidecar(path, stem, "events"), "StimulusPresentation")
@@ -34,7 +41,7 @@ def read(path: Path, settings: Settings) -> Contents:
         settings,
         screen=parse_size(str(display.get("ScreenResolution")).strip("[]")) or settings.screen,
         origin=_ORIGINS.get(" ".join(re.findall(r"\w+", str(display.get("ScreenOrigin")))), settings.origin),
-        time_unit=_time_unit(about, "timestamp") or settings.time_unit,
+        time_unit=_time_unit(table, about, "timestamp") or settings.time_unit,
         position_unit="px" if in_pixels else settings.position_unit,
     )
     settings.need_units(samples_file.name)
@@ -43,34 +50,42 @@ def read(path: Path, settings: Settings) -> Contents:
     t_ms = (table.numbers("timestamp", required=True) * MS_PER_UNIT[settings.time_unit or ""]).round(3)
     subject = stem.split("_")[0].removeprefix("sub-") if stem.startswith("sub-") else ""
     recording = Recording(stem, subject, in_time(t_ms, x, y), screen=settings.screen)
+    notes: list[str] = []
     if events_file.is_file():
-        recording.fixations = _fixations(events_file, stem, recording.gaze.dropna(), settings.time_unit or "")
-    return Contents(recordings=[recording])
+        recording.fixations = _fixations(events_file, stem, recording.gaze.dropna(), settings.time_unit or "", notes)
+    return Contents(recordings=[recording], notes=notes)
 
 
-def _fixations(path: Path, stem: str, gaze: pd.DataFrame, time_unit: str) -> pd.DataFrame | None:
+def _fixations(path: Path, stem: str, gaze: pd.DataFrame, time_unit: str, notes: list[str]) -> pd.DataFrame | None:
     """Return the listed fixations, each at the mean of its samples; None if they are not on the samples' clock."""
     table, about = _described_table(path, stem, "physioevents")
     if about.get("OnsetSource") != "timestamp" or not table.has("onset", "duration", "trial_type"):
+        notes.append(f"Skipped {path.name}: it needs onset, duration, trial_type, and timestamp as its OnsetSource.")
         return None
-    table = table.take((table.text("trial_type").str.lower() == "fixation").to_numpy())
-    onset_ms = (table.numbers("onset", required=True) * MS_PER_UNIT[_time_unit(about, "onset") or time_unit]).round(3)
-    duration_ms = (table.numbers("duration") * MS_PER_UNIT[_time_unit(about, "duration") or "s"]).round(3)
+    table = table.take((table.labels("trial_type", ("fixation",), others=True) == "fixation").to_numpy())
+    onset_ms = table.numbers("onset", required=True) * MS_PER_UNIT[_time_unit(table, about, "onset") or time_unit]
+    duration_ms = table.numbers("duration") * MS_PER_UNIT[_time_unit(table, about, "duration") or "s"]
+    onset_ms, duration_ms = onset_ms.round(3), duration_ms.round(3)
+    table.refuse(duration_ms < 0, "duration", "is negative")
     first, stop = np.searchsorted(gaze["t_ms"], [onset_ms, np.nan_to_num(onset_ms + duration_ms, nan=-np.inf)])
     sums = np.vstack([[0, 0], gaze[["x", "y"]].to_numpy().cumsum(axis=0)])
     x, y = (sums[stop] - sums[first]).T / np.where(stop > first, stop - first, np.nan)
+    if lost := np.isnan(x).sum():
+        notes.append(f"Skipped {lost:,} of the listed fixations, which have no duration or no valid sample.")
     return in_time(onset_ms, x, y, duration_ms=duration_ms).dropna(ignore_index=True) if len(table) else None
 
 
 def _described_table(path: Path, stem: str, suffix: str) -> tuple[Table, dict[str, Any]]:
-    data, about = read_bytes(path), _sidecar(path, stem, suffix)
+    source, about = open_source(path), _sidecar(path, stem, suffix)
     columns = about.get("Columns")
     if not (isinstance(columns, list) and columns and all(re.fullmatch(r"[\w -]+", str(name)) for name in columns)):
         raise InputError(f"{path.name} has no header, so it needs {stem}_{suffix}.json with its Columns beside it.")
-    header = "\t".join(map(str, columns)).encode()
-    table = parse_table(
-        header + b"\n" + data.removeprefix(b"\xef\xbb\xbf"), path.name, [header.decode().split("\t")], 0
-    )
+    header = "\t".join(map(str, columns))
+    headed = replace(source, pieces=lambda: chain([f"{header}\n".encode()], source.blocks()))
+    table = table_of(headed, [header.split("\t")], 0)
+    # BIDS writes n/a for a missing value. With a column left out, each later one would be taken for another.
+    if len(table) and (table.text(table.header[-1]) == "").all():
+        raise table.error(0, f"there are fewer cells than the {len(columns)} Columns of {stem}_{suffix}.json")
     return table, about
 
 
@@ -91,5 +106,8 @@ def _part(about: dict[str, Any], name: str) -> dict[str, Any]:
     return about[name] if isinstance(about.get(name), dict) else {}
 
 
-def _time_unit(about: dict[str, Any], column: str) -> str | None:
-    return _TIME_UNITS.get(str(_part(about, column).get("Units")).lower())
+def _time_unit(table: Table, about: dict[str, Any], column: str) -> str | None:
+    unit = str(_part(about, column).get("Units", "n/a")).strip()
+    if unit.lower() not in (*_TIME_UNITS, "n/a", ""):
+        raise InputError(f"The JSON file of {table.name} gives {column} in {unit!r:.40}, which is not s, ms or us.")
+    return _TIME_UNITS.get(unit.lower())

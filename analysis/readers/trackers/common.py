@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.readers.contents import in_time
+from analysis.readers.recordings import refuse_many_recordings
 from analysis.readers.table import Table
 
 RESTART_MS = 1000
@@ -17,13 +18,18 @@ FEWEST_ROWS = 5
 
 def split_recordings(table: Table, t_ms: np.ndarray, names: pd.Series) -> Iterator[tuple[str, Table, np.ndarray]]:
     """Yield each recording's name, rows and times, in order of time. A clock that starts again begins a new one."""
+    refuse_many_recordings(names.nunique(), table.name)
+    found: list[tuple[str, np.ndarray]] = []
     for name, rows in names.groupby(names, sort=False).indices.items():
-        pieces = np.split(rows, np.flatnonzero(np.diff(t_ms[rows]) < -RESTART_MS) + 1)
-        if np.median([len(piece) for piece in pieces]) < FEWEST_ROWS:  # The rows were sorted by something else.
-            pieces = [rows]
-        for number, piece in enumerate(pieces, 1):
-            ordered = piece[np.argsort(t_ms[piece], kind="stable")]
-            yield f"{name}-{number}" if len(pieces) > 1 else str(name), table.take(ordered), t_ms[ordered]
+        restarts = np.flatnonzero(np.diff(t_ms[rows]) < -RESTART_MS) + 1
+        if np.median(np.diff(restarts, prepend=0, append=len(rows))) < FEWEST_ROWS:  # Sorted by something else.
+            restarts = restarts[:0]
+        refuse_many_recordings(len(found) + len(restarts) + 1, table.name)
+        for number, piece in enumerate(np.split(rows, restarts), 1):
+            found.append((f"{name}-{number}" if len(restarts) else str(name), piece))
+    for name, piece in found:
+        ordered = piece[np.argsort(t_ms[piece], kind="stable")]
+        yield name, table.take(ordered), t_ms[ordered]
 
 
 def cursor_rows(t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, moved: np.ndarray, clicked: np.ndarray) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """SR Research EyeLink ASC files: milliseconds on the tracker's clock, and pixels of the screen."""
 
 import re
+from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,27 @@ import pandas as pd
 from analysis.errors import InputError
 from analysis.readers.contents import Contents, Recording, file_stem, in_time, named_after_file
 from analysis.readers.numbers import LARGEST
+from analysis.readers.recordings import refuse_many_recordings
 from analysis.readers.settings import Settings, Size
+from analysis.readers.sources import Source
 
 _BLOCK_START = re.compile(rb"^START[ \t]+\d+(\.\d+)?[ \t]+(LEFT|RIGHT)", re.MULTILINE)
+_EVENT = re.compile(r"\s*\w+\s+[LR]\s+\d{2}")
+# The lines of a block that say nothing about gaze or fixations.
+_IGNORED = {
+    "MSG",
+    "INPUT",
+    "BUTTON",
+    "PRESCALER",
+    "VPRESCALER",
+    "PUPIL",
+    "SFIX",
+    "UFIX",
+    "SSACC",
+    "ESACC",
+    "SBLINK",
+    "EBLINK",
+}
 
 
 @dataclass
@@ -23,21 +42,22 @@ class _Block:
     screen: Size | None
     rate_hz: float = 0
     px_per_degree: float | None = None
-    samples: list[list[float]] = field(default_factory=list)
+    samples: "array[float]" = field(default_factory=lambda: array("d"))  # Time, then x and y of each eye, row by row.
     fixations: dict[str, list[list[float]]] = field(default_factory=dict)
 
 
-def is_asc(data: bytes, path: Path) -> bool:
-    return ".asc" in path.name.lower() or bool(_BLOCK_START.search(data, 0, 2**17))
+def is_asc(source: Source) -> bool:
+    return ".asc" in source.name.lower() or bool(_BLOCK_START.search(source.head, 0, 2**17))
 
 
-def read(data: bytes, path: Path, settings: Settings) -> Contents:
+def read(source: Source, settings: Settings) -> Contents:
     """Read each START … END block as a recording."""
     # Messages are in whatever encoding the experiment used, and only their numbers are read.
-    blocks = _blocks(data.decode("ascii", "ignore"), path.name)
+    lines = (line.decode("ascii", "ignore") for block in source.blocks() for line in block.splitlines())
+    blocks = _blocks(lines, source.name)
     if not blocks:
-        raise InputError(f"{path.name} has no START line, so it holds no EyeLink recording.")
-    stem, notes = file_stem(path.name), []
+        raise InputError(f"{source.name} has no START line, so it holds no EyeLink recording.")
+    stem, notes = file_stem(source.name), []
     eye = settings.eye or _better_eye(blocks)
     if any(len(block.eyes) == 2 for block in blocks):
         notes.append(f"Both eyes were recorded. Samples are their mean, and fixations are those of the {eye} eye.")
@@ -53,38 +73,53 @@ def read(data: bytes, path: Path, settings: Settings) -> Contents:
     return Contents(recordings=recordings, notes=notes)
 
 
-def _blocks(text: str, name: str) -> list[_Block]:
+def _blocks(lines: Iterable[str], name: str) -> list[_Block]:
     blocks: list[_Block] = []
-    block, screen = None, None
-    for number, line in enumerate(text.splitlines(), 1):
-        word, *fields = line.split() or [""]
+    block, screen, in_message = None, None, False
+    for number, line in enumerate(lines, 1):
+        word, *fields = line.split(None, 30) or [""]
         try:
-            if block and line[:1].isdigit():
+            if block and (word if not in_message else line)[:1].isdigit():
                 columns = (0, 1) if len(block.eyes) == 1 else (0, 1, 3, 4)
-                block.samples.append([_number(word), *(_number(fields[column]) for column in columns)])
+                block.samples.extend([_number(word), *(_number(fields[column]) for column in columns)])
             elif word == "MSG" and {"DISPLAY_COORDS", "GAZE_COORDS"} & set(fields[:3]):
                 left, top, right, bottom = (_number(value.strip(",")) for value in fields[-4:])
                 screen = (right - left + 1, bottom - top + 1) if right > left and bottom > top else None
             elif word == "START":
-                block = _Block([eye for eye in ("left", "right") if eye.upper() in fields], screen)
+                block = _Block(_eyes(fields), screen)
                 if not block.eyes:
                     raise InputError(f"{name}, line {number}: START names no eye.")
                 blocks.append(block)
+                refuse_many_recordings(len(blocks), name)
             elif block and word in ("SAMPLES", "EVENTS"):
                 if fields[0] != "GAZE":
                     raise InputError(f"{name}, line {number}: positions are {fields[0][:20]}. Convert them as GAZE.")
+                if word == "SAMPLES" and _eyes(fields) != block.eyes:
+                    raise InputError(f"{name}, line {number}: SAMPLES names other eyes than START does.")
                 block.rate_hz = _number(fields[fields.index("RATE") + 1]) if "RATE" in fields else 0
             elif block and word == "EFIX":
-                values = [_number(fields[column]) for column in range(1, 6)]
-                block.fixations.setdefault({"L": "left", "R": "right"}[fields[0]], []).append(values)
+                if (eye := {"L": "left", "R": "right"}.get(fields[0])) not in block.eyes:
+                    raise InputError(f"{name}, line {number}: {fields[0][:20]!r} is not an eye that START names.")
+                block.fixations.setdefault(eye, []).append([_number(fields[column]) for column in range(1, 6)])
             elif block and word == "END":
                 scale = _number(fields[fields.index("RES") + 1]) if "RES" in fields else 0
                 block.px_per_degree, block = scale if scale >= 1 else None, None
+            elif word == "END" and "RES" in fields:
+                raise InputError(f"{name}, line {number}: this END has no START, so its samples would be lost.")
+            elif block and word and word not in _IGNORED:
+                if in_message and not _EVENT.match(line):  # A message may run over several lines.
+                    continue
+                raise InputError(f"{name}, line {number}: {word[:20]!r} begins no line that EyeLink writes.")
+            in_message = word == "MSG" or (in_message and not word)
         except InputError:
             raise
         except (ValueError, IndexError, KeyError) as error:
             raise InputError(f"{name}, line {number}: {line[:60]!r} is cut short or holds no number.") from error
     return blocks
+
+
+def _eyes(fields: list[str]) -> list[str]:
+    return [eye for eye in ("left", "right") if eye.upper() in fields]
 
 
 def _number(text: str) -> float:
@@ -96,8 +131,8 @@ def _number(text: str) -> float:
 
 
 def _better_eye(blocks: list[_Block]) -> str:
-    both = [row for block in blocks if len(block.eyes) == 2 for row in block.samples]
-    lost = np.isnan(np.reshape(both, (-1, 5))).sum(axis=0)
+    both = [np.reshape(block.samples, (-1, 5)) for block in blocks if len(block.eyes) == 2]
+    lost = sum((np.isnan(samples).sum(axis=0) for samples in both), np.zeros(5))
     return "right" if lost[3] < lost[1] else "left"
 
 

@@ -13,7 +13,8 @@ from analysis.readers.table import Table
 from analysis.readers.trackers.common import cursor_rows, split_recordings, wall_clock
 
 LAYOUT = ("TIME*", "FPOGX|BPOGX", "FPOGY|BPOGY", "FPOGV|BPOGV")
-BUTTON_DOWN = (1, 2)
+BUTTON_STATES = ("0", "1", "2", "3", "4")  # Idle, left down, right down, left up and right up.
+BUTTON_DOWN = ("1", "2")
 
 
 def read(table: Table, path: Path, settings: Settings) -> Contents:
@@ -37,12 +38,12 @@ def read(table: Table, path: Path, settings: Settings) -> Contents:
             recording.fixations = _fixations(rows, t_ms, width, height)
         sampled = recording.fixations is None or len(recording.fixations) < len(rows)
         if sampled and rows.has("BPOGX", "BPOGY", "BPOGV"):
-            x = np.where(rows.numbers("BPOGV") == 1, rows.numbers("BPOGX"), np.nan)
+            x = np.where(rows.flags("BPOGV"), rows.numbers("BPOGX"), np.nan)
             recording.gaze = in_time(t_ms, x * width, rows.numbers("BPOGY") * height)
         if rows.has("CX", "CY"):
             x, y = rows.numbers("CX") * width, rows.numbers("CY") * height
-            state = rows.numbers("CS") if rows.has("CS") else np.zeros(len(rows))
-            clicked = np.isin(state, BUTTON_DOWN) & (np.diff(state, prepend=0) != 0)
+            state = rows.labels("CS", BUTTON_STATES) if rows.has("CS") else pd.Series("0", index=range(len(rows)))
+            clicked = (state.isin(BUTTON_DOWN) & (state != state.shift())).to_numpy()
             recording.cursor = cursor_rows(t_ms, x, y, ~np.isnan(x + y), clicked)
             if not sampled:
                 notes.append("It has the cursor only once a fixation. The all_gaze file has the whole path.")
@@ -55,6 +56,9 @@ def _fixations(rows: Table, t_ms: np.ndarray, width: float, height: float) -> pd
     duration_ms = (rows.numbers("FPOGD") * 1000).round(3)
     onset_ms = (rows.numbers("FPOGS") * 1000).round(3) if rows.has("FPOGS") else t_ms - duration_ms
     x, y = rows.numbers("FPOGX") * width, rows.numbers("FPOGY") * height
-    valid = (rows.numbers("FPOGV") == 1) & (duration_ms >= 0) & ~np.isnan(onset_ms + x + y)
+    valid = rows.flags("FPOGV")
+    rows.refuse(valid & (duration_ms < 0), "FPOGD", "is negative")
+    for name, values in (("FPOGX", x), ("FPOGY", y), ("FPOGD", duration_ms), ("FPOGS", onset_ms)):
+        rows.refuse(valid & np.isnan(values), name, "is not a number")
     last = np.flatnonzero(valid)[np.abs(np.diff(onset_ms[valid], append=np.inf)) > 2]
     return in_time(onset_ms[last], x[last], y[last], duration_ms=duration_ms[last])

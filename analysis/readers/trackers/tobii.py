@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.readers.contents import Contents, Recording, file_stem, in_time, named_after_file
 from analysis.readers.settings import MS_PER_UNIT, MissingSettings, Settings, Size, parse_size
-from analysis.readers.table import Table, key
+from analysis.readers.table import Table, key, label
 from analysis.readers.trackers.common import cursor_rows, split_recordings, wall_clock
 
 
@@ -24,6 +24,13 @@ MEDIA_FIXATION = tuple(f"FixationPoint{axis} (MCSpx)|MappedFixationPoint{axis}" 
 DURATION = "Eye movement event duration*|Gaze event duration*|FixationDuration"
 INDEX = "Eye movement type index|FixationIndex"
 MOVEMENT = "Eye movement type|GazeEventType"
+
+# Tobii's own words. Rows that are not samples leave the first two empty.
+MOVEMENTS = ("", "Fixation", "Saccade", "Unclassified", "EyesNotFound", "EyesNotFoundMovement", "Blink", "Unknown")
+VALIDITIES = ("", "Valid", "Invalid", "0", "1", "2", "3", "4")  # Pro Lab's, then Studio's.
+LOST = ("invalid", "2", "3", "4")
+CLICKS = ("MouseEvent", "LeftMouseClick", "RightMouseClick")  # Among events, which a lab may name freely.
+PRESSES = ("Down, Left", "Down, Right", "Down, Middle")
 
 SAMPLES_LAYOUT = (TIME, *GAZE)
 FIXATIONS_LAYOUT = (TIME, INDEX, DURATION, f"{SCREEN_FIXATION[0]}|{MEDIA_FIXATION[0]}")
@@ -60,6 +67,10 @@ def _text(table: Table, column: str, default: str = "") -> pd.Series:
     return table.text(column) if table.has(column) else pd.Series(default, index=range(len(table)), dtype="str")
 
 
+def _labels(table: Table, column: str, known: tuple[str, ...], *, others: bool = False) -> pd.Series:
+    return table.labels(column, known, others=others) if table.has(column) else _text(table, column)
+
+
 def _numbers(table: Table, column: str) -> np.ndarray:
     return table.numbers(column) if table.has(column) else np.full(len(table), np.nan)
 
@@ -89,28 +100,41 @@ def _ms_per_unit(table: Table, times: np.ndarray, settings: Settings, notes: lis
 def _gaze(rows: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return which rows are samples rather than events, and their positions."""
     x, y = _numbers(rows, GAZE[0]), _numbers(rows, GAZE[1])
-    left, right = (_text(rows, f"Validity {eye}").str.lower() for eye in ("left", "right"))
-    lost = ["2", "3", "4", "invalid"]
+    left, right = (_labels(rows, f"Validity {eye}", VALIDITIES) for eye in ("left", "right"))
     # Older Studio writes 0,0 for a lost sample.
-    x = np.where((left.isin(lost) & right.isin(lost)).to_numpy() | ((x == 0) & (y == 0)), np.nan, x)
+    x = np.where((left.isin(LOST) & right.isin(LOST)).to_numpy() | ((x == 0) & (y == 0)), np.nan, x)
     if rows.has("Sensor"):
-        sampled = _text(rows, "Sensor").str.lower() == "eye tracker"
+        sampled = rows.labels("Sensor", ("Eye Tracker",), others=True) == "eyetracker"
+        rows.refuse(~sampled.to_numpy() & ~np.isnan(x), "Sensor", "is not Eye Tracker, though the row has gaze")
     elif rows.has("Validity left"):
         sampled = (left != "") | ~np.isnan(x)
     else:
-        sampled = (_text(rows, "Event") == "") | ~np.isnan(x)
+        sampled = (_labels(rows, "Event", CLICKS, others=True) == "") | ~np.isnan(x)
     return sampled.to_numpy(), x, y
 
 
-def _fixations(rows: Table, t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, notes: list[str]) -> pd.DataFrame:
+def _fixations(rows: Table, t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, notes: list[str]) -> pd.DataFrame | None:
+    """Return Tobii's fixations, or None if none of its filters has classified these samples."""
     columns = SCREEN_FIXATION if rows.has(*SCREEN_FIXATION) else MEDIA_FIXATION
     point = [_numbers(rows, column) for column in columns]
     if columns is MEDIA_FIXATION and rows.has(*GAZE):
         point = [values + _numbers(rows, _px(f"MediaPos{axis}")) for values, axis in zip(point, "XY", strict=True)]
     duration_ms = rows.numbers(DURATION) * (_stated_unit(rows, DURATION) or 1.0)
     samples = pd.DataFrame({"t_ms": t_ms, "x": point[0], "y": point[1], "duration_ms": duration_ms, "gx": x, "gy": y})
-    fixated = (_text(rows, MOVEMENT, "fixation").str.lower() == "fixation").to_numpy() & (duration_ms >= 0)
     index = rows.numbers(INDEX, required=not rows.has(f"{GAZE[0]}|{MOVEMENT}"))  # Then each row is a fixation.
+    fixated = ~np.isnan(index)
+    if rows.has(MOVEMENT):
+        movement = rows.labels(MOVEMENT, MOVEMENTS)
+        rows.refuse(fixated & (movement == "").to_numpy(), MOVEMENT, "is no movement")
+        fixated, classified = (movement == "fixation").to_numpy(), (movement != "").any()
+        rows.refuse(fixated & np.isnan(index), INDEX, "is not a number")
+    else:
+        if rows.has("Eye movement type index"):  # Pro Lab numbers saccades too, but gives only fixations a point.
+            fixated &= ~np.isnan(point[0])
+        classified = fixated.any()
+    if not classified and rows.has(*GAZE):
+        return None
+    rows.refuse(fixated & ~(duration_ms >= 0), DURATION, "is not a duration")
     groups = samples.groupby(np.where(fixated, index, np.nan))
     found, gaze = groups[["t_ms", "x", "y", "duration_ms"]].first(), groups[["gx", "gy"]].median()
     if rows.has(*GAZE):
@@ -123,13 +147,15 @@ def _fixations(rows: Table, t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, note
 
 
 def _cursor(rows: Table, t_ms: np.ndarray) -> pd.DataFrame:
-    event = _text(rows, "Event").map(key)
+    event = _labels(rows, "Event", CLICKS, others=True)
     if rows.has("MouseEvent"):  # Studio 3
-        clicked, columns = _text(rows, "MouseEvent") != "", (_px("MouseEventX"), _px("MouseEventY"))
+        clicked, columns = rows.categories("MouseEvent", label) != "", (_px("MouseEventX"), _px("MouseEventY"))
     elif rows.has("Data1", "Data2"):  # Older Studio, whose key presses use the same columns.
         clicked, columns = event.isin(("leftmouseclick", "rightmouseclick")), ("Data1", "Data2")
     else:
-        clicked = (event == "mouseevent") & _text(rows, "Event value").str.lower().str.contains("down")
+        clicked = event == "mouseevent"
+        buttons = _labels(rows.take(clicked.to_numpy()), "Event value", PRESSES, others=True)
+        clicked[clicked.to_numpy(copy=True)] = buttons.astype("str").str.contains("down").to_numpy()
         x, y = (_numbers(rows, _px(f"Mouse position {axis}")) for axis in "XY")
         held_x, held_y = pd.Series(x).ffill().to_numpy(), pd.Series(y).ffill().to_numpy()
         return cursor_rows(t_ms, held_x, held_y, ~np.isnan(x) & ~clicked.to_numpy(), clicked.to_numpy())

@@ -172,6 +172,109 @@ def test_adserp_gaze_is_put_on_the_clock_of_its_cursor_log(tmp_path):
     assert rows(read_areas(write(tmp_path, "p001-b1-t1.json", samples.ADSERP_AREAS)))[0][1:] == ["dd_top_1", 1, 2, 3, 4]
 
 
+@pytest.mark.parametrize(
+    "saved",
+    ["My log\n\n" + samples.EVTRACK, "\ufeff" + samples.EVTRACK.upper(), samples.EVTRACK.replace(" ", "  ")],
+    ids=["a title", "upper case", "two spaces"],
+)
+def test_evtracks_own_form_as_people_save_it(saved, tmp_path):
+    assert rows(read_cursor(write(tmp_path, "a.csv", saved))) == [
+        ["a", 0, 0, 0, "load"],
+        ["a", 250, 30, 40, "mousemove"],
+    ]
+
+
+PRO_LAB = samples.pro_lab(people=["Ann"])
+STUDIO = "Timestamp\tFixationIndex\tGazePointX\tGazePointY\tValidityLeft\tValidityRight\n0\t1\t5\t6\t4\t4\n"
+MISTYPED = {
+    "movement": (
+        PRO_LAB,
+        "\tFixation\t",
+        "\tFixaton\t",
+        "line 2: Eye movement type 'Fixaton' looks like a mistyped Fix",
+    ),
+    "foreign movement": (PRO_LAB, "\tFixation\t", "\tF\t", "line 2: Eye movement type 'F' is none of Fixation, Sacc"),
+    "no movement": (PRO_LAB, "\tFixation\t", "\t\t", "line 2: Eye movement type is empty"),
+    "no index": (PRO_LAB, "240\t1\t", "240\t\t", "line 2: Eye movement type index is empty"),
+    "no duration": (PRO_LAB, "240\t1\t", "\t1\t", "line 2: Gaze event duration is empty"),
+    "sensor": (PRO_LAB, "Eye Tracker", "Eyes", "line 2: Sensor 'Eyes' is not Eye Tracker, though the row has gaze"),
+    "event": (PRO_LAB, "MouseEvent", "MouseEvnet", "line 15: Event 'MouseEvnet' looks like a mistyped MouseEvent"),
+    "button": (PRO_LAB, "Down, Left", "Dwn, Left", "line 15: Event value 'Dwn, Left' looks like a mistyped Down"),
+    "validity": (STUDIO, "4\t4", "4\t-4", "line 2: ValidityRight '-4' is none of Valid, Invalid, 0"),
+    "fixation flag": (samples.GAZEPOINT, "0.10,1,0.50,0.25,1", "0.10,11,0.50,0.25,1", "line 2: FPOGV '11' is none of"),
+    "sample flag": (samples.GAZEPOINT, "0.25,1,0.1", "0.25,,0.1", "line 2: BPOGV is empty"),
+    "fixation point": (samples.GAZEPOINT, "0.52", "", "line 3: FPOGX is empty"),
+    "button state": (samples.GAZEPOINT, "0.2,1,", "0.2,7,", "line 3: CS '7' is none of 0, 1, 2, 3, 4"),
+    "pupil flag": (samples.ADSERP_GAZE, "1,0", "2,0", "line 2: LPV '2' is none of 0, 1"),
+    "line": (samples.EYELINK, "EFIX R", "EFX R", "line 9: 'EFX' begins no line that EyeLink writes"),
+    "line after a message": (samples.EYELINK, "EFIX R", "MSG 104 a\nefix R", "line 10: 'efix' begins no line"),
+    "start": (samples.EYELINK + samples.EYELINK, "START\t", "STRAT\t", "line 10: this END has no START"),
+    "eye": (samples.EYELINK, "RIGHT", "RIHGT", "line 4: SAMPLES names other eyes than START"),
+    "fixation's eye": (samples.EYELINK, "EFIX R", "EFIX T", "line 9: 'T' is not an eye that START names"),
+    "evtrack": (samples.EVTRACK, "mousemove", "mousmove", "line 3: event 'mousmove' looks like a mistyped mousemove"),
+    "evtrack cut short": (samples.EVTRACK + "0 1700000000300 30 4", "", "", "line 4: event is empty"),
+    "jspsych": (samples.JSPSYCH, "mousedown", "mousedwn", "line 3: .*'mousedwn' is none of its events"),
+}
+
+
+@pytest.mark.parametrize("fault", MISTYPED)
+def test_a_word_that_its_program_does_not_write_is_refused(fault, tmp_path):
+    text, right, wrong, message = MISTYPED[fault]
+    read = read_cursor if fault.startswith(("evtrack", "jspsych")) else read_recordings
+
+    with pytest.raises(InputError, match=f"a.txt, {message}"):
+        read(write(tmp_path, "a.txt", text.replace(right, wrong, 1)), screen=SCREEN)
+
+
+def test_a_programs_words_count_however_another_has_saved_them(tmp_path):
+    text = PRO_LAB.replace("\tFixation\t", "\t FIXATION\t").replace("Eye Tracker", "eye_tracker")
+    text += "250000\tGyroscope\tAnn\tR1\tMy own event\t\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\n"
+    asc = samples.EYELINK.replace("EFIX R", "MSG 104 one line\n>>> and another\nEFIX R")
+
+    assert rows(read_fixations(write(tmp_path, "a.tsv", text))) == [["Ann-R1", 0, 301, 199, 240]]
+    assert rows(read_recordings(write(tmp_path, "b.tsv", STUDIO.replace("4", "4.0")))[0].gaze) == [[0, None, None]]
+    assert rows(read_fixations(write(tmp_path, "c.asc", asc))) == [["c-1", 100, 12.5, 24.5, 8]]
+
+
+def test_pro_labs_saccades_are_no_fixations_when_the_movement_type_was_not_exported(tmp_path):
+    text = "Recording timestamp [ms],Gaze point X,Gaze point Y,Gaze event duration,Eye movement type index,"
+    text += "Fixation point X,Fixation point Y\n0,5,5,20,1,,\n20,50,60,90,1,51,61\n110,9,9,20,2,,\n"
+
+    assert rows(read_fixations(write(tmp_path, "a.csv", text))) == [["a", 20, 51, 61, 90]]
+
+
+def test_fixations_are_detected_where_tobii_classified_nothing(tmp_path):
+    path = write(tmp_path, "a.tsv", PRO_LAB.replace("Fixation\t240\t1\t301\t199", "\t\t\t\t"))
+
+    assert rows(read_fixations(path, screen=SCREEN)) == [["Ann-R1", 0, 300.5, 200, 240]]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("fixation", "fixaton", "physioevents.tsv, line 1: trial_type 'fixaton' looks like a mistyped fixation"),
+        ('"milliseconds"', '"msecs"', "gives duration in 'msecs', which is not s, ms or us"),
+        ('"y_coordinate"]', '"y_coordinate", "pupil_size"]', "physio.tsv, line 1: there are fewer cells than the 4"),
+    ],
+)
+def test_bids_that_does_not_fit_its_description_is_refused(right, wrong, message, tmp_path):
+    about = {"Columns": ["onset", "duration", "trial_type"], "OnsetSource": "timestamp"}
+    files = {
+        "a_physio.tsv": samples.BIDS,
+        "a_physio.json": samples.BIDS_SIDECAR,
+        "a_physioevents.tsv": "0\t150\tfixation\n0.15\t50\tblink\n",
+        "a_physioevents.json": json.dumps(about | {"duration": {"Units": "milliseconds"}}),
+    }
+
+    def read(right, wrong):
+        paths = [write(tmp_path, name, text.replace(right, wrong)) for name, text in files.items()]
+        return read_fixations(paths[0], origin="top-left")
+
+    assert rows(read("", "")) == [["a", 0, 105, 60, 150]]
+    with pytest.raises(InputError, match=message):
+        read(right, wrong)
+
+
 def test_a_trial_may_be_in_two_files_only_if_they_agree(tmp_path):
     first, copy = write(tmp_path, "a.csv", samples.CURSOR), write(tmp_path, "b.csv", samples.CURSOR + "new,0,1,2,\n")
     other = write(tmp_path, "c.csv", samples.CURSOR.replace("1500", "1501"))

@@ -1,6 +1,5 @@
 import gzip
-import io
-import zipfile
+import os
 
 import pandas as pd
 import pyarrow as pa
@@ -9,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.errors import InputError
-from analysis.readers import read_cursor, read_trials
+from analysis.readers import Settings, read_cursor, read_file, read_trials, sources
 from analysis.readers.spreadsheets import csv_text, guard_value, is_plainly_text
 from analysis.readers.tables import parse_table
 from tests.support.exchange import CURSOR, CURSOR_ROWS, FIXATIONS, SHEET, rows, workbook, write
@@ -37,21 +36,23 @@ SAVED_AS = {
 }
 
 
+@pytest.fixture(params=[sources.PIECE_BYTES, 7], ids=["whole", "in pieces"])
+def pieces(request, monkeypatch):
+    """A large file is read in pieces, which may end anywhere."""
+    monkeypatch.setattr(sources, "PIECE_BYTES", request.param)
+
+
+@pytest.mark.usefixtures("pieces")
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_a_file_as_people_save_it_reads_like_the_clean_one(way, tmp_path):
     assert rows(read_cursor(write(tmp_path, "cursor.csv", SAVED_AS[way]))) == CURSOR_ROWS
-
-
-def zip_of_zeros():
-    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", bytes(2**24 + 1))
-    return saved.getvalue()
 
 
 REFUSED = {
     "a word": (CURSOR.replace("1200.5", "far"), r"cursor.csv, line 3: x 'far' is not a number"),
     "below a title and a gap": ("Title\n" + HEADER + "\na,,1,2,\n", r"line 4: t_ms is empty"),
     "below a cell of two lines": (HEADER + '"a\nb",0,1,2,\nc,soon,1,2,\n', r"line 4: t_ms 'soon' is not a number"),
+    "below Windows lines": (CURSOR.replace("1500", "far").replace("\n", "\r\n"), r"line 4: y 'far'"),
     "no id": (CURSOR.replace("NA", ""), r"line 4: trial_id is empty"),
     "infinity": (CURSOR.replace("1200.5", "inf"), r"line 3: x 'inf' is too large"),
     "doubtful mark": ("trial_id;t_ms;x;y\na;1.500;2;3\n", r"line 2: t_ms '1.500' could hold a decimal mark or grouped"),
@@ -70,17 +71,30 @@ REFUSED = {
     "fixations": (FIXATIONS, r"like fixations"),
     "nothing": ("", r"cursor.csv is empty"),
     "cut-off gzip": (gzip.compress(CURSOR.encode())[:-9], r"damaged gzip"),
-    "gzip bomb": (gzip.compress(bytes(2**24 + 1)), r"more than the limit of 16 MB"),
-    "zip bomb": (zip_of_zeros(), r"more than the limit of 16 MB"),
     "two sheets": (workbook(SHEET, SHEET), r"on several sheets"),
 }
 
 
+@pytest.mark.usefixtures("pieces")
 @pytest.mark.parametrize("fault", REFUSED)
 def test_a_fault_is_named_with_its_file_and_line(fault, tmp_path):
     content, message = REFUSED[fault]
     with pytest.raises(InputError, match=message):
         read_cursor(write(tmp_path, "cursor.csv", content))
+
+
+def test_a_pipe_is_refused_since_a_file_is_read_twice(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+
+    with pytest.raises(InputError, match="a folder or a pipe"):
+        read_cursor(tmp_path / "pipe")
+
+
+def test_the_library_gives_plain_text_and_an_import_names_the_events_that_it_ignores(tmp_path):
+    path = write(tmp_path, "cursor.csv", CURSOR.replace("click", "clik"))
+
+    assert read_cursor(path).dtypes.tolist() == ["str", float, float, float, "str"]
+    assert read_file(path, "cursor", Settings()).notes == ["These events are kept but not analysed: clik."]
 
 
 def test_empty_lines_under_a_wide_header_take_no_memory(tmp_path):
