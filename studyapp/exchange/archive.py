@@ -1,6 +1,5 @@
 """Reading an export back: the tables that only this program writes."""
 
-import json
 import shutil
 import zipfile
 import zlib
@@ -11,8 +10,10 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+
 from analysis.errors import InputError
-from analysis.readers import read_table
+from analysis.readers import Table, read_table
 from analysis.readers.formats import Kind
 from analysis.readers.sources import read_json, refuse_if_too_large
 from studyapp.capture.layouts import AREA_COLUMNS
@@ -21,22 +22,33 @@ from studyapp.exchange import records
 from studyapp.exchange.exporting import FORMAT, MANIFEST
 
 TIDY_FILES: dict[str, Kind] = {"trials": "trials", "cursor": "cursor", "fixations": "gaze", "areas": "areas"}
+COLUMNS = {table.name: table.columns for table in records.RECORDS} | {
+    "layouts": (records.TRIAL_ID, *records.LAYOUT_COLUMNS)
+}
+ROWS_AT_ONCE = 2_000
 Rows = list[dict[str, Any]]
 
 
 @dataclass
 class Archive:
-    """An export's title, and its other tables as rows keyed by column."""
+    """An export's folder, or nothing."""
 
+    folder: Path | None = None
     title: str = ""
     simulated: bool = False
     files: list[tuple[Kind, Path]] = field(default_factory=list)
-    tables: dict[str, Rows] = field(default_factory=dict)
+
+    def rows(self, name: str) -> Iterator[Rows]:
+        """Yield one of the other tables, some rows at a time, keyed by column."""
+        if self.folder:
+            table = read_table(self.folder / f"{name}.csv", [column.name for column in COLUMNS[name]])
+            for start in range(0, len(table), ROWS_AT_ONCE):
+                yield _rows(table.take(np.arange(start, min(start + ROWS_AT_ONCE, len(table)))), COLUMNS[name])
 
 
 @contextmanager
 def open_archive(path: Path | None) -> Iterator[Archive]:
-    """Read an export's folder or zip file. Its `files` last as long as the context."""
+    """Read an export's folder or zip file. Its files last as long as the context."""
     if path is None or path.is_dir():
         yield _read(path) if path else Archive()
         return
@@ -46,8 +58,7 @@ def open_archive(path: Path | None) -> Iterator[Archive]:
 
 
 def _unzip(path: Path, folder: Path) -> None:
-    tables = (*TIDY_FILES, "layouts", *(table.name for table in records.RECORDS))
-    wanted = {MANIFEST, *(f"{name}.csv" for name in tables)}
+    wanted = {MANIFEST, *(f"{name}.csv" for name in (*TIDY_FILES, *COLUMNS))}
     try:
         with zipfile.ZipFile(path) as archive:
             parts = {name: part for part in archive.infolist() if (name := PurePosixPath(part.filename).name) in wanted}
@@ -65,27 +76,24 @@ def _read(folder: Path, name: str = "") -> Archive:
     manifest = read_json(folder / MANIFEST)
     if manifest.get("format") != FORMAT:
         raise InputError(f"{name or folder} has format {manifest.get('format')!r:.20}. It needs a newer Readtrace.")
-    tables = {table.name: table.columns for table in records.RECORDS}
-    tables["layouts"] = (records.TRIAL_ID, *records.LAYOUT_COLUMNS)
     return Archive(
+        folder,
         title="".join(filter(str.isprintable, str(manifest.get("title", ""))[:200])),
         simulated=manifest.get("simulated") is True,
         files=[(kind, folder / f"{table}.csv") for table, kind in TIDY_FILES.items()],
-        tables={table: _rows(folder / f"{table}.csv", columns) for table, columns in tables.items()},
     )
 
 
-def _rows(path: Path, columns: tuple[records.Column, ...]) -> Rows:
+def _rows(table: Table, columns: tuple[records.Column, ...]) -> Rows:
     names = [column.name for column in columns]
-    table = read_table(path, names)
     rows = [dict(zip(names, row, strict=True)) for row in zip(*(column.read(table) for column in columns), strict=True)]
     for number, row in enumerate(rows):
         if "areas" in row and not _is_layout(row):
             raise table.error(number, "this is not a layout as an export has it")
         if row.pop("value_type", "text") != "text":
             try:
-                row["value"] = json.loads(row["value"])
-            except (ValueError, RecursionError) as error:
+                row["value"] = records.parse_json(row["value"])
+            except ValueError as error:
                 raise table.error(number, f"value {row['value'][:40]!r} does not fit its value_type") from error
     return rows
 

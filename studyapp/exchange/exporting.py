@@ -3,12 +3,14 @@
 import json
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
-from django.db.models import IntegerField, Max, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import IntegerField, QuerySet
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
@@ -19,8 +21,10 @@ from analysis.readers.spreadsheets import csv_text, guard, guard_value, is_plain
 from studyapp.capture.selectors import areas_table, cursor_table, layouts_by_trial
 from studyapp.exchange import records
 from studyapp.exchange.codebook import codebook
-from studyapp.models import Participant, Study, Trial
+from studyapp.models import Participant, Study, StudyVersion, Trial
 from studyapp.participation.quality import catch_up
+from studyapp.studies.definition import definition_of
+from studyapp.studies.files import write_study_file
 from studyapp.trials.eye_metrics import eye_metrics_table
 from studyapp.trials.fixations import fixations_table
 from studyapp.trials.tables import collected_trials
@@ -31,12 +35,22 @@ TRIALS_AT_ONCE = 100
 ROWS_AT_ONCE = 5_000
 
 
-def export_files(study: Study, progress: Progress = no_progress) -> dict[str, Iterator[str]]:
-    """Return each file's name, and its text in pieces. People and trials that arrive meanwhile are in no table."""
+@contextmanager
+def snapshot(study: Study) -> Iterator[None]:
+    """Show every query the database of one moment, whatever participants do meanwhile. It makes nobody wait."""
     catch_up(study)
+    outermost = not connection.in_atomic_block
+    with transaction.atomic():
+        if outermost:
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def export_files(study: Study, progress: Progress = no_progress) -> dict[str, Iterator[str]]:
+    """Return each file's name, and its text in pieces. The files agree if they are all read in one `snapshot`."""
     pks = list(collected_trials(study).values_list("pk", flat=True))
     chunks = [pks[start : start + TRIALS_AT_ONCE] for start in range(0, max(len(pks), 1), TRIALS_AT_ONCE)]
-    last_person = study.participants.aggregate(last=Max("pk", default=0))["last"]
     columns = _trial_columns(chunks)
 
     def by_trial(name: str, table: Callable[[list[Trial]], pd.DataFrame], guarded: Any = ()) -> Iterator[str]:
@@ -44,39 +58,42 @@ def export_files(study: Study, progress: Progress = no_progress) -> dict[str, It
             trials = list(Trial.objects.filter(pk__in=chunk).order_by("code").only("code"))
             yield csv_text(table(trials), number == 0, guarded=guarded)
 
+    versions = study.versions.defer("definition").order_by("number")
     manifest = {"format": FORMAT, "study": study.slug, "title": study.title, "simulated": study.simulated}
     return {
         MANIFEST: iter([json.dumps(manifest | {"exported_at": timezone.now().isoformat()}, indent=2) + "\n"]),
         "codebook.csv": iter([csv_text(codebook(study, columns))]),
-        **{f"{table.name}.csv": _records(study, table, last_person, max(pks, default=0)) for table in records.RECORDS},
+        **{f"{table.name}.csv": _records(study, table) for table in records.RECORDS},
         "trials.csv": by_trial("trials", lambda trials: _trials(study, trials, columns), columns),
         "cursor.csv": by_trial("cursor", cursor_table),
         "fixations.csv": by_trial("fixations", fixations_table),
         "areas.csv": by_trial("areas", areas_table),
         "eye_metrics.csv": by_trial("eye metrics", eye_metrics_table),
         "layouts.csv": by_trial("layouts", _layouts),
+        **{f"study-version-{version.number}.yaml": _study_file(study, version) for version in versions},
     }
 
 
 def write_export(*, study: Study, folder: Path, progress: Progress = no_progress) -> list[Path]:
     """Write the files into the folder. Of what is there, only an earlier export of this study is replaced."""
-    files = export_files(study, progress)
-    if (taken := [name for name in files if (folder / name).exists()]) and _exported_study(folder) != study.slug:
-        raise InputError(f"{folder} already has {taken[0]}, which is not from an export of {study.slug}.")
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as unfinished:
-        for name, pieces in files.items():
-            with (Path(unfinished) / name).open("w", encoding="utf-8", newline="") as file:
-                file.writelines(pieces)
-        for name in files:
-            (Path(unfinished) / name).replace(folder / name)
+    with snapshot(study):
+        files = export_files(study, progress)
+        if (taken := [name for name in files if (folder / name).exists()]) and _exported_study(folder) != study.slug:
+            raise InputError(f"{folder} already has {taken[0]}, which is not from an export of {study.slug}.")
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix=".unfinished-") as unfinished:
+            for name, pieces in files.items():
+                with (Path(unfinished) / name).open("w", encoding="utf-8", newline="") as file:
+                    file.writelines(pieces)
+            for name in files:
+                (Path(unfinished) / name).replace(folder / name)
     return [folder / name for name in files]
 
 
 def zip_export(study: Study) -> Iterator[bytes]:
-    """Yield the files as a zip archive."""
+    """Yield the files as a zip archive. One thread must read it to its end or close it, as a WSGI server does."""
     outlet = _Outlet()
-    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with snapshot(study), zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, pieces in export_files(study).items():
             with archive.open(name, "w", force_zip64=True) as file:
                 for piece in pieces:
@@ -111,6 +128,10 @@ def _exported_study(folder: Path) -> str | None:
         return None
 
 
+def _study_file(study: Study, version: StudyVersion) -> Iterator[str]:
+    yield write_study_file(study, definition_of(version)).decode()
+
+
 def _trial_columns(chunks: list[list[int]]) -> dict[str, bool]:
     """Return the trials' own columns, each with whether it will be read back as text without help."""
     found: dict[str, bool] = {}
@@ -143,11 +164,9 @@ def _version(person: str) -> Coalesce:
     return Coalesce(f"{person}version__number", imported, output_field=IntegerField())
 
 
-def _records(study: Study, table: records.Records, last_person: int, last_trial: int) -> Iterator[str]:
-    people = Participant.objects.filter(study=study, is_preview=False, pk__lte=last_person)
+def _records(study: Study, table: records.Records) -> Iterator[str]:
+    people = Participant.objects.filter(study=study, is_preview=False)
     rows: QuerySet[Any] = table.model._default_manager.filter(**{f"{table.person}pk__in": people})
-    if hasattr(table.model, "trial"):
-        rows = rows.filter(Q(trial=None) | Q(trial__lte=last_trial))
     special: dict[str, Any] = {"study_version": _version(""), "value_type": "pk"}
     fields = [special.get(column.name, column.field or column.name) for column in table.columns]
     after = 0

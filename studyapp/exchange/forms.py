@@ -9,7 +9,6 @@ from analysis.gaze.joining import hints
 from studyapp.models import Study
 from studyapp.studies.forms.base import ManyFilesInput
 
-MAX_UPLOAD_BYTES = 2**30
 NOT_STATED = [("", "Not stated")]
 
 
@@ -53,11 +52,8 @@ class UploadForm(forms.Form):
         return {kind: files if isinstance(files, list) else [files] for kind, files in chosen.items() if files}
 
     def clean(self) -> None:
-        files = [file for chosen in self.uploads().values() for file in chosen]
-        if not files and not self.errors:
+        if not self.uploads() and not self.errors:
             raise forms.ValidationError("Choose at least one file.")
-        if sum(file.size or 0 for file in files) > MAX_UPLOAD_BYTES:
-            raise forms.ValidationError("The files are over 1 GB together. Use “readtrace import” for these.")
 
 
 class SettingsForm(forms.Form):

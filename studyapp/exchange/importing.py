@@ -1,6 +1,7 @@
 """Importing files into a study: all or nothing, harmless to repeat, and never changing what is stored."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,15 @@ from django.db.models import JSONField, QuerySet, Value
 from analysis.errors import InputError
 from analysis.gaze.joining.hints import Hints
 from analysis.readers import Settings
+from analysis.readers.contents import plain
 from analysis.readers.dataset import Progress, differing_trials, no_progress, read_dataset
 from analysis.readers.formats import Kind
+from analysis.readers.sources import within_memory
 from analysis.readers.table import list_names
 from studyapp.capture import selectors
 from studyapp.capture.services import store_areas, store_layouts, store_traces
 from studyapp.exchange import records
-from studyapp.exchange.archive import Archive, open_archive
+from studyapp.exchange.archive import Archive, Rows, open_archive
 from studyapp.exchange.joining.services import plan_joins, store_joins
 from studyapp.exchange.naming import check_slug
 from studyapp.exchange.report import Report
@@ -61,31 +64,38 @@ def import_files(
     """Add the files, and an export's folder or zip file, to a study, which may be new. With `owner` it must be new."""
     check_slug(slug)
     settings = settings or Settings()
-    plan = plan_joins(slug=slug, files=files, settings=settings, hints=hints or Hints(), progress=progress)
-    with open_archive(export) as archive:
+    with within_memory("these files"), open_archive(export) as archive:
+        plan = plan_joins(slug=slug, files=files, settings=settings, hints=hints or Hints(), progress=progress)
         dataset = read_dataset([*archive.files, *plan.others], settings, progress)
-    try:
-        with transaction.atomic():
-            defaults = {
-                "title": title or archive.title or slug,
-                "kind": Study.Kind.IMPORTED,
-                "status": Study.Status.CLOSED,
-            }
-            # Imports into one study queue here, so the second sees what the first stored.
-            study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=slug, defaults=defaults)
-            if owner and not created:
-                raise InputError(f"There is already a study with the short name “{slug}”.")
-            if owner:
-                study.memberships.create(user=owner, role=Membership.Role.EXPERIMENTER)
+        with _all_or_nothing(dry_run):
+            study, created = _locked_study(slug, title or archive.title or slug, owner)
             report = Report(study, dataset, created, notes=list(dataset.notes))
             _store(report, archive, enrol(report, archive, settings.participant), progress)
             store_joins(report=report, plan=plan)
             if created and not report.added.total():
                 raise InputError(" ".join(["The files hold no trials.", *report.notes]))
+    return report
+
+
+@contextmanager
+def _all_or_nothing(dry_run: bool) -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
             transaction.set_rollback(dry_run)
     except (DataError, IntegrityError) as error:
         raise InputError(f"A value cannot be stored: {str(error).splitlines()[0]}") from error
-    return report
+
+
+def _locked_study(slug: str, title: str, owner: User | None) -> tuple[Study, bool]:
+    """Imports into one study, and withdrawals from it, queue here, so that each sees what the one before did."""
+    defaults = {"title": title, "kind": Study.Kind.IMPORTED, "status": Study.Status.CLOSED}
+    study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=slug, defaults=defaults)
+    if owner and not created:
+        raise InputError(f"There is already a study with the short name “{slug}”.")
+    if owner:
+        study.memberships.create(user=owner, role=Membership.Role.EXPERIMENTER)
+    return study, created
 
 
 def _store(report: Report, archive: Archive, trials: dict[str, Trial], progress: Progress) -> None:
@@ -95,20 +105,14 @@ def _store(report: Report, archive: Archive, trials: dict[str, Trial], progress:
     _shelve(report, AREAS, trials, progress, closed=own)
     _shelve(report, FIXATIONS, trials, progress)
     if len(dataset.cursor) and dataset.listed:
-        summaries = selectors.capture_summaries(trials[code] for code in dataset.listed)
-        report.note(
-            [code for code in dataset.listed if not summaries[trials[code].pk].samples], "Trials with no cursor"
-        )
-
-    layouts: dict[str, list[dict[str, Any]]] = {}
-    for layout in archive.tables.get("layouts", []):
-        if (code := layout.pop("trial_id")) in traced:
-            layouts.setdefault(code, []).append(layout)
-    store_layouts(trials, layouts)
-    report.added["layouts"] += sum(map(len, layouts.values()))
-    if not own:
-        for table in (records.ANSWERS, records.TIMINGS, records.TARGETS):
-            _store_records(report, table, archive.tables.get(table.name, []), trials)
+        listed = [trials[code] for code in dataset.listed & trials.keys()]
+        summaries = selectors.capture_summaries(listed)
+        report.note([trial.code for trial in listed if not summaries[trial.pk].samples], "Trials with no cursor")
+    if archive.folder and not own:
+        for rows in archive.rows("layouts"):
+            _store_layouts(report, [row for row in rows if row["trial_id"] in traced], trials)
+        for table in progress((records.ANSWERS, records.TIMINGS, records.TARGETS), "Storing answers"):
+            _store_records(report, table, archive.rows(table.name), trials)
 
 
 def _shelve(
@@ -119,11 +123,12 @@ def _shelve(
     places = table.groupby("trial_id", sort=False).indices
     codes = [code for code in places if code in trials]
     if shelf is AREAS:
-        report.note(places.keys() - trials.keys(), "Skipped the areas of unknown trials")
+        unknown = [code for code in places if code not in trials and ("trial_id", code) not in report.withdrawn]
+        report.note(unknown, "Skipped the areas of unknown trials")
     repeated: set[str] = set()
     chunks = [codes[start : start + TRIALS_AT_ONCE] for start in range(0, len(codes), TRIALS_AT_ONCE)]
     for chunk in progress(chunks, f"Storing {shelf.table}") if chunks else ():
-        rows = table.take(np.concatenate([places[code] for code in chunk]))
+        rows = plain(table.take(np.concatenate([places[code] for code in chunk])))
         stored = shelf.read([trials[code] for code in chunk])
         known = set(chunk if closed else stored["trial_id"].unique())
         old = rows["trial_id"].isin(known)
@@ -140,28 +145,36 @@ def _shelve(
     return set(codes) - repeated
 
 
-def _store_records(
-    report: Report, table: records.Records, rows: list[dict[str, Any]], trials: dict[str, Trial]
-) -> None:
+def _store_layouts(report: Report, rows: Rows, trials: dict[str, Trial]) -> None:
+    layouts: dict[str, Rows] = {}
+    for layout in rows:
+        layouts.setdefault(layout.pop("trial_id"), []).append(layout)
+    store_layouts(trials, layouts)
+    report.added["layouts"] += len(rows)
+
+
+def _store_records(report: Report, table: records.Records, parts: Iterable[Rows], trials: dict[str, Trial]) -> None:
     """Store the rows of the participants who have none in that table yet."""
     people = dict(report.study.participants.values_list("code", "pk"))
     stored: QuerySet[Any] = table.model._default_manager.filter(**{f"{table.person}study": report.study})
     served = set(stored.values_list(f"{table.person}pk", flat=True).distinct())
-    created = []
-    for row in rows:
-        fields = dict(row)
-        try:
-            trial = trials[code] if (code := fields.pop("trial_id", "")) else None
-            person = people[fields["participant_id"]] if "participant_id" in fields else trials[code].participant_id
-        except KeyError as error:
-            raise InputError(f"{table.name}.csv names {error}, which is no trial or participant.") from None
-        if person in served:
-            continue
-        if "participant_id" in fields:
-            fields["participant_id"] = person
-        if trial:
-            fields["trial_id"] = trial.pk
-        if fields.get("value", "") is None:
-            fields["value"] = Value(None, JSONField())
-        created.append(table.model(**fields))
-    report.added[table.name.replace("_", " ")] += len(table.model._default_manager.bulk_create(created, 5000))
+    for rows in parts:
+        created = []
+        for fields in rows:
+            if any((column, fields.get(column)) in report.withdrawn for column in ("participant_id", "trial_id")):
+                continue
+            try:
+                trial = trials[code] if (code := fields.pop("trial_id", "")) else None
+                person = people[fields["participant_id"]] if "participant_id" in fields else trials[code].participant_id
+            except KeyError as error:
+                raise InputError(f"{table.name}.csv names {error}, which is no trial or participant.") from None
+            if person in served:
+                continue
+            if "participant_id" in fields:
+                fields["participant_id"] = person
+            if trial:
+                fields["trial_id"] = trial.pk
+            if fields.get("value", "") is None:
+                fields["value"] = Value(None, JSONField())
+            created.append(table.model(**fields))
+        report.added[table.name.replace("_", " ")] += len(table.model._default_manager.bulk_create(created))

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.db.models import Model
+from pydantic_core import from_json
 
 from analysis.readers.table import Table
 from studyapp.models import Answer, GazeTarget, Participant, StepTiming
@@ -37,7 +38,7 @@ class Column:
         for row, cell in enumerate(cells):
             try:
                 values.append(PARSERS[self.kind](cell) if cell else None)
-            except (ValueError, KeyError, RecursionError) as error:
+            except (ValueError, KeyError) as error:
                 raise table.error(row, f"{self.name} {cell[:40]!r} is not of the kind “{self.kind}”") from error
         return values
 
@@ -48,11 +49,16 @@ def _time(cell: str) -> datetime:
     return time
 
 
+def parse_json(cell: str) -> Any:
+    """Unlike `json.loads`, this refuses what could not be stored or written again: NaN, and nesting over 200 deep."""
+    return from_json(cell, allow_inf_nan=False)
+
+
 PARSERS: dict[str, Any] = {
     "whole number": int,
     "true or false": lambda cell: {"true": True, "false": False}[cell.lower()],
     "time": _time,
-    "JSON": json.loads,
+    "JSON": parse_json,
 }
 
 

@@ -18,6 +18,7 @@ class Report:
     added: Counter[str] = field(default_factory=Counter)  # By what was added, in the plural.
     notes: list[str] = field(default_factory=list)
     joins: list[dict[str, Any]] = field(default_factory=list)  # A row for each trial that gaze was joined to.
+    withdrawn: set[tuple[str, str]] = field(default_factory=set)  # The ids that were skipped, each after its column.
 
     def note(self, names: Collection[str], what: str) -> None:
         """Note something about these trials or people, if there are any."""

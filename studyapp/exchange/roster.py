@@ -7,15 +7,17 @@ from django.db.models import F, JSONField, Value
 from django.db.models.expressions import CombinedExpression
 
 from analysis.errors import InputError
-from analysis.readers.table import MAX_ID_LENGTH, list_names
+from analysis.readers.table import MAX_ID_LENGTH, MAX_NAMES, list_names
 from studyapp.exchange import records
 from studyapp.exchange.archive import Archive
 from studyapp.exchange.report import Report
-from studyapp.models import Participant, Study, Trial
+from studyapp.models import Participant, Study, Trial, Withdrawal
+from studyapp.studies.definition import definition_of
 
 Row = dict[str, Any]
 STAND_IN = {"stand_in": True}  # The columns of a participant who was made up for a trial that named nobody.
 STAND_IN_PREFIX = "unnamed-"  # Trials and people are both often numbered from 1, so a trial's id alone would collide.
+CLICK_COLUMNS = ("clicked_rank", "clicked_result", "correct")
 
 
 def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str, Trial]:
@@ -23,6 +25,8 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
     study = report.study
     trials = {trial.code: trial for trial in study.trials.select_related("participant").defer("participant__draft")}
     rows = _trial_rows(report, trials)
+    sessions = {row["participant_id"]: _tidied(row) for part in archive.rows("participants") for row in part}
+    _leave_out_withdrawn(report, rows, sessions, trials, participant)
     new = rows.keys() - trials.keys()
     if new and study.kind != Study.Kind.IMPORTED:
         names = list_names(sorted(new), 5)
@@ -34,7 +38,6 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
     report.note(alone, "Trials that name no participant, each taken as a person of its own until a trials table does")
     stand_ins = {code: STAND_IN_PREFIX + code for code in alone}
     owners |= stand_ins
-    sessions = {row["participant_id"]: _tidied(row) for row in archive.tables.get("participants", [])}
     for code, row in rows.items():
         session = {column.name: row.pop(column.name) for column in records.SESSION if column.name in row}
         if owner := owners[code]:
@@ -50,11 +53,53 @@ def enrol(report: Report, archive: Archive, participant: str | None) -> dict[str
     return trials | {trial.code: trial for trial in created}
 
 
+def _leave_out_withdrawn(
+    report: Report, rows: dict[str, Row], sessions: dict[str, Row], stored: dict[str, Trial], participant: str | None
+) -> None:
+    """Take out of `rows` and `sessions` whoever was erased from this study, by their own id or their trials'."""
+    erased = {
+        digest for digests in report.study.withdrawals.values_list("imported_ids", flat=True) for digest in digests
+    }
+
+    def is_erased(column: str, code: str | None) -> bool:
+        return bool(erased and code and Withdrawal.digest(report.study.pk, column, code) in erased)
+
+    people = {code for code in sessions if is_erased("participant_id", code)}
+    trials = set()
+    for code, row in rows.items():
+        owner = row.get("participant_id", None if code in stored else participant)
+        if is_erased("participant_id", owner) or is_erased("trial_id", code):
+            if code in stored:
+                person = stored[code].participant
+                raise InputError(
+                    f"Trial {code} is stored under {person}, but the file gives it to someone who withdrew."
+                )
+            trials.add(code)
+    for code in trials:
+        del rows[code]
+    for code in people:
+        del sessions[code]
+    report.withdrawn = {("trial_id", code) for code in trials} | {("participant_id", code) for code in people}
+    report.note(trials, "Skipped the trials of participants who withdrew")
+
+
+def _recorded_columns(study: Study) -> set[str]:
+    """Return the columns that only a participant of this study can fill, by answering or clicking."""
+    definitions = map(definition_of, study.versions.all())
+    asked = {name for definition in definitions for placement in definition.placements() for name in placement.columns}
+    return asked | set(CLICK_COLUMNS if study.kind == Study.Kind.SEARCH else ())
+
+
 def _extend(report: Report, known: list[tuple[Trial, Row, Participant | None]]) -> None:
     """Give stored trials their new columns, and their real participant in place of a stand-in."""
-    changed, stand_ins = [], []
+    changed, stand_ins, recorded = [], [], _recorded_columns(report.study)
     for trial, row, owner in known:
         added, stored = _new_columns(trial, row), trial.participant
+        if unanswered := added.keys() & recorded:
+            raise InputError(
+                f"Trial {trial.code} has no {min(unanswered)}, which this study takes from its participants alone. "
+                "An import never answers for them: rename the column, or leave the cell empty."
+            )
         if owner and owner != stored:
             if stored.columns != STAND_IN or stored.exclusion_reason:
                 raise InputError(f"Trial {trial.code} belongs to {stored.code}, but the file gives it to {owner.code}.")
@@ -79,6 +124,8 @@ def _trial_rows(report: Report, stored: dict[str, Trial]) -> dict[str, Row]:
     }
     for table in (dataset.cursor, dataset.fixations):
         rows |= {code: {} for code in table["trial_id"].unique() if code not in rows}
+    if len(rows) > MAX_NAMES:
+        raise InputError(f"The files hold more than the limit of {MAX_NAMES:,} trials.")
     if dataset.listed is not None:
         unlisted = rows.keys() - dataset.listed - stored.keys()
         sampled = {*dataset.cursor["trial_id"].unique(), *dataset.fixations["trial_id"].unique()}

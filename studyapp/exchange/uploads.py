@@ -1,9 +1,12 @@
 """Uploaded files, which wait in the data folder between their preview and their import."""
 
 import json
+import re
 import shutil
 import time
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +19,8 @@ from studyapp.local.home import home
 
 KINDS = ("cursor", "trials", "gaze", "areas")
 # Files that describe another file, which its reader looks for beside it.
-SIDECARS = (".json", ".xml", "_events.tsv")
+SIDECAR = re.compile(r"(.*\.xml|(.*_)?(physio|physioevents|events|description)\.json|.*_events\.tsv)", re.IGNORECASE)
+MAX_BYTES = 2**30  # All files together, unpacked. They are read in the process that also serves participants.
 LIFETIME_S = 24 * 3600
 
 
@@ -36,7 +40,7 @@ class Upload:
             (kind, path)
             for kind in KINDS
             for path in sorted((self.folder / kind).glob("*"))
-            if kind == "areas" or not path.name.lower().endswith(SIDECARS)
+            if not SIDECAR.fullmatch(path.name)
         ]
 
     def export(self) -> Path | None:
@@ -63,15 +67,38 @@ def keep_upload(*, user_id: int, files: Mapping[str, Sequence[UploadedFile]]) ->
     """Save the files by kind, and delete uploads that were left behind."""
     upload = Upload(user_id, uuid4())
     for old in upload.folder.parent.glob("*"):
-        if old.stat().st_mtime < time.time() - LIFETIME_S:
-            shutil.rmtree(old, ignore_errors=True)
+        with suppress(OSError):  # Its owner may be discarding it at this moment.
+            if old.stat().st_mtime < time.time() - LIFETIME_S:
+                shutil.rmtree(old)
+    try:
+        _save(upload.folder, files)
+    except InputError:
+        upload.discard()
+        raise
+    return upload
+
+
+def _save(folder: Path, files: Mapping[str, Sequence[UploadedFile]]) -> None:
+    total = 0
     for kind, uploaded in files.items():
-        (upload.folder / kind).mkdir(parents=True, mode=0o700)
+        (folder / kind).mkdir(parents=True, mode=0o700)
         for file in uploaded:
+            path = folder / kind / str(file.name)
             try:
-                with (upload.folder / kind / str(file.name)).open("xb") as target:
+                with path.open("xb") as target:
                     target.writelines(file.chunks())
             except OSError as error:
-                upload.discard()
                 raise InputError(f"{file.name} cannot be kept: {error.strerror}.") from error
-    return upload
+            for size in _unpacked_sizes(path):
+                if (total := total + size) > MAX_BYTES:
+                    raise InputError("The files are over 1 GB together, unpacked. Use “readtrace import” for these.")
+
+
+def _unpacked_sizes(path: Path) -> Iterator[int]:
+    from analysis.readers.sources import unpacked_pieces
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return iter([part.file_size for part in archive.infolist()])
+    except (zipfile.BadZipFile, ValueError, OSError, NotImplementedError):
+        return map(len, unpacked_pieces(path))

@@ -1,5 +1,7 @@
 """Participants, their trials and their answers."""
 
+import hashlib
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -161,6 +163,12 @@ class Withdrawal(models.Model):
     recruitment_id = models.CharField(max_length=200, blank=True)
     had_completed = models.BooleanField()
     date = models.DateField(default=timezone.localdate)
+    # For an imported person, the `digest` of their id and of their trials' ids, by which a later import skips them.
+    imported_ids = models.JSONField(default=list, blank=True)
 
     def __str__(self) -> str:
         return f"Withdrawal on {self.date}"
+
+    @staticmethod
+    def digest(study_id: int, column: str, code: str) -> str:
+        return hashlib.sha256(f"{study_id} {column} {code}".encode()).hexdigest()

@@ -21,6 +21,13 @@ def withdraw(*, participant: Participant, keep_recruitment_id: bool = False) -> 
             study_id=current.study_id,
             recruitment_id=current.recruitment_id if keep_recruitment_id else "",
             had_completed=current.status == Participant.Status.COMPLETED,
+            imported_ids=_imported_ids(current) if current.study.kind == Study.Kind.IMPORTED else [],
         )
     erase_traces(current.trials.all())
     current.delete()
+
+
+def _imported_ids(person: Participant) -> list[str]:
+    """The trials' ids count too, since a cursor log may name no person."""
+    ids = [("participant_id", person.code), *(("trial_id", trial.code) for trial in person.trials.only("code"))]
+    return [Withdrawal.digest(person.study_id, *each) for each in ids]

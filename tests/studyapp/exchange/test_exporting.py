@@ -2,19 +2,24 @@ import csv
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from analysis.errors import InputError
 from studyapp.capture.selectors import areas_table, cursor_table, layouts
 from studyapp.capture.services import begin_page_load
 from studyapp.capture.wire import Layout
-from studyapp.exchange import exporting, records
+from studyapp.exchange import archive, exporting, records
 from studyapp.exchange.exporting import write_export, zip_export
 from studyapp.exchange.importing import import_files
 from studyapp.exchange.simulation import simulate
 from studyapp.models import Answer, GazeTarget, StepTiming
+from studyapp.participation.withdrawal import withdraw
+from studyapp.studies.definition import definition_of
+from studyapp.studies.files import read_study_file
 from studyapp.trials.fixations import fixations_table, store_fixations
 from studyapp.trials.tables import analysable_trials, collected_trials, trials_table
 from tests.support.capture import layout, recording, send
@@ -31,6 +36,7 @@ def study(monkeypatch):
     """Two analysable people, one excluded, one unfinished and a preview, with hostile text wherever it can be."""
     monkeypatch.setattr(exporting, "TRIALS_AT_ONCE", 3)
     monkeypatch.setattr(exporting, "ROWS_AT_ONCE", 100)
+    monkeypatch.setattr(archive, "ROWS_AT_ONCE", 100)
     study = simulate(slug="news", participants=5)
     first, _, excluded, unfinished, preview = people = list(study.participants.order_by("code"))
     excluded.exclusion_reason, unfinished.status, preview.is_preview = "=asleep,\nall along", "active", True
@@ -71,14 +77,14 @@ def table(folder, name):
 
 
 def test_an_export_imports_again_without_loss_and_exports_the_same(study, tmp_path):
-    archive = write(tmp_path, "news.zip", b"".join(zip_export(study)))
+    zipped = write(tmp_path, "news.zip", b"".join(zip_export(study)))
 
-    copy = import_files(slug="copy", export=archive).study
+    copy = import_files(slug="copy", export=zipped).study
 
     assert everything(copy) == everything(study)
-    assert import_files(slug="copy", export=archive).summary == "nothing new"
-    assert import_files(slug="news", export=archive).summary == "nothing new"
-    with zipfile.ZipFile(archive) as first:
+    assert import_files(slug="copy", export=zipped).summary == "nothing new"
+    assert import_files(slug="news", export=zipped).summary == "nothing new"
+    with zipfile.ZipFile(zipped) as first:
         for path in write_export(study=copy, folder=tmp_path / "again")[2:]:
             assert path.read_bytes() == first.read(path.name), path.name
 
@@ -99,6 +105,60 @@ def test_a_recording_with_a_reload_and_a_resize_imports_again_without_loss(clien
     assert import_files(slug=study.slug, export=tmp_path).summary == "nothing new"
 
 
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("form", ["folder", "zip"])
+def test_an_export_is_of_one_moment_and_makes_nobody_wait(form, tmp_path):
+    study = simulate(slug="news", participants=2)
+    before = {path.name: path.read_bytes() for path in write_export(study=study, folder=tmp_path / "before")[1:]}
+
+    def change():
+        withdraw(participant=study.participants.get(code="sim00001"))
+        study.trials.update(columns={"interest": 0})
+        connection.close()
+
+    def meanwhile(items, stage):
+        if stage == "Writing trials":
+            with ThreadPoolExecutor() as elsewhere:
+                elsewhere.submit(change).result()
+        return items
+
+    if form == "folder":
+        during = {
+            path.name: path.read_bytes() for path in write_export(study=study, folder=tmp_path, progress=meanwhile)
+        }
+    else:
+        pieces = zip_export(study)
+        first = next(pieces)
+        meanwhile((), "Writing trials")
+        with zipfile.ZipFile(io.BytesIO(first + b"".join(pieces))) as zipped:
+            during = {name: zipped.read(name) for name in zipped.namelist()}
+
+    assert [name for name in before if during[name] != before[name]] == []
+    assert study.participants.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_download_that_is_broken_off_leaves_its_connection_able_to_write():
+    study = open_study(short=True)
+    pieces = zip_export(study)
+    next(pieces)
+
+    pieces.close()
+
+    assert not connection.in_atomic_block
+    assert study.participants.create(code="p").pk
+
+
+def test_an_export_does_not_bring_back_a_person_who_withdrew_from_its_copy(study, tmp_path):
+    write_export(study=study, folder=tmp_path)
+    copy = import_files(slug="copy", export=tmp_path).study
+    for each in (study, copy):
+        withdraw(participant=each.participants.get(code="=007"))
+
+    assert import_files(slug="copy", export=tmp_path).summary == "nothing new"
+    assert everything(copy) == everything(study)
+
+
 def test_the_trials_table_alone_keeps_excluded_and_unfinished_people_out(study, tmp_path):
     call_command("export", "news", str(tmp_path), stdout=io.StringIO())
 
@@ -113,7 +173,8 @@ def test_an_export_is_safe_to_open_and_share_and_explains_every_column(study, tm
     paths = write_export(study=study, folder=tmp_path)
 
     codebook = {(row["table"], row["column"]): row["meaning"] for row in table(tmp_path, "codebook.csv")}
-    for path in paths[2:]:
+    assert read_study_file(paths[-1].read_bytes(), "study-version-1.yaml")[0] == definition_of(study.versions.get())
+    for path in paths[2:-1]:
         text = path.read_text(encoding="utf-8")
         header, *lines = csv.reader(io.StringIO(text))
         assert "SECRET" not in text
@@ -152,6 +213,12 @@ def test_an_export_replaces_only_an_earlier_one_of_its_study(tmp_path):
         ("timings.csv", "participant_id,step,shown_at,finished_at\nb,s,soon,\n", "line 2: shown_at 'soon'"),
         ("timings.csv", "participant_id,step,shown_at,finished_at\nc,s,2024-01-01T00:00Z,\n", "names 'c'"),
         ("timings.csv", "participant_id,step,shown_at,finished_at\nb,s,,\n", "cannot be stored"),
+        pytest.param(
+            "answers.csv",
+            f"{','.join(column.name for column in records.ANSWERS.columns)}\nb,,q,i,{'[' * 900}{']' * 900},json,,\n",
+            "line 2: value .* does not fit its value_type",
+            id="nested",
+        ),
     ],
 )
 def test_a_changed_export_is_refused_with_the_cause(tmp_path, name, content, message):

@@ -7,6 +7,7 @@ from analysis.errors import InputError
 from studyapp.capture.selectors import areas_table, cursor_table
 from studyapp.exchange.importing import import_files
 from studyapp.models import Batch, Participant, Study, Trial
+from studyapp.participation.withdrawal import withdraw
 from studyapp.trials.fixations import fixations_table
 from studyapp.trials.tables import analysable_trials, collected_trials, trials_table
 from tests.support.exchange import AREAS, CURSOR, CURSOR_ROWS, FIXATIONS, TRIALS, pro_lab, rows, write
@@ -147,6 +148,49 @@ def test_a_study_that_runs_here_takes_only_fixations_and_new_columns(load):
     study.trials.create(participant=person, code="p1-R1")
     with pytest.raises(InputError, match="cannot be joined"):
         load("news", gaze=pro_lab(people=["p1"]))
+
+
+@pytest.mark.parametrize("columns", [{"interest": None}, {}], ids=["skipped", "not yet asked"])
+def test_an_import_never_answers_for_a_recorded_participant(load, columns):
+    study = open_study("news", short=True)
+    person = study.participants.create(code="p1", version=study.versions.get())
+    study.trials.create(participant=person, code="a", columns=columns)
+
+    with pytest.raises(InputError, match="Trial a has no interest, which this study takes from its participants"):
+        load("news", trials="trial_id,participant_id,interest\na,p1,5\n")
+
+    assert Trial.objects.get().columns == columns
+    assert load("news", trials="trial_id,participant_id,interest,pulse\na,p1,,70\n").summary == "1 further trial value"
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        {"cursor": CURSOR, "trials": TRIALS.replace("NA,p1", "NA,p2"), "gaze": FIXATIONS, "areas": AREAS},
+        {"cursor": CURSOR},
+        {"trials": "trial_id,participant_id\nlater,p1\n"},
+    ],
+    ids=["the same files", "a log that names nobody", "another trial of theirs"],
+)
+def test_a_person_who_withdrew_is_not_imported_again(load, again):
+    study = load(cursor=CURSOR, trials=TRIALS.replace("NA,p1", "NA,p2")).study
+    withdraw(participant=study.participants.get(code="p1"))
+
+    report = load(**again)
+
+    assert report.summary == "nothing new"
+    assert report.notes[0].startswith("Skipped the trials of participants who withdrew: 1")
+    assert rows(trials_table(collected_trials(study))) == [["NA", "p2", "no"]]
+    assert "p1" not in str(study.withdrawals.values().get())
+    assert load("another", trials=TRIALS).added["trials"] == 2
+
+
+def test_a_stored_trial_cannot_be_given_to_a_person_who_withdrew(load):
+    withdraw(participant=load(trials="trial_id,participant_id\nfirst,p1\n").study.participants.get())
+    load(cursor=CURSOR)
+
+    with pytest.raises(InputError, match="stored under unnamed-007, but the file gives it to someone who withdrew"):
+        load(trials=TRIALS)
 
 
 def test_simulated_and_real_trials_never_share_a_study(load):

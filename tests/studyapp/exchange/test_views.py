@@ -1,3 +1,4 @@
+import gzip
 import io
 import os
 import zipfile
@@ -6,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from studyapp.exchange import forms
+from studyapp.exchange import uploads
 from studyapp.exchange.uploads import keep_upload
 from studyapp.models import Study
 from tests.support.exchange import BIDS, BIDS_SIDECAR, CURSOR, TRIALS
@@ -107,10 +108,22 @@ def test_one_persons_upload_cannot_be_imported_by_another(client, study, experim
 
 
 def test_an_empty_or_oversized_upload_is_refused(client, experimenter, monkeypatch):
-    monkeypatch.setattr(forms, "MAX_UPLOAD_BYTES", 10)
+    monkeypatch.setattr(uploads, "MAX_BYTES", 700)
+    packed = gzip.compress(CURSOR.encode() * 5)
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("cursor.csv", CURSOR * 10)
 
     assert "Choose at least one file" in upload(client).text
-    assert "over 1 GB" in upload(client, cursor={"c.csv": CURSOR}).text
+    assert "over 1 GB" in upload(client, cursor={"c.csv": CURSOR * 10}).text
+    assert "over 1 GB" in upload(client, cursor={"a.csv.gz": packed, "b.csv.gz": packed}).text
+    assert "over 1 GB" in upload(client, export={"lab.zip": zipped.getvalue()}).text
+    assert not list(uploads.home().glob(f"uploads/{experimenter.pk}-*/*/b.csv.gz"))
+
+
+def test_a_json_file_that_describes_no_other_is_not_passed_over(client, experimenter):
+    preview = upload(client, cursor={"c.csv": CURSOR, "jspsych.json": '[{"trial_index": 1}]'}).url
+
+    assert "jspsych.json" in client.get(preview).context["problem"]
 
 
 def test_files_left_for_a_day_are_deleted():
