@@ -91,15 +91,6 @@ def _squashed(px: Floats) -> Floats:
     return np.arcsinh(px / 50)
 
 
-def _bursts(active: Bools) -> tuple[Bools, Bools]:
-    """Mark the sample before each burst of activity, and its last."""
-    places = np.flatnonzero(active)
-    begins, ends = np.zeros_like(active), np.zeros_like(active)
-    begins[places[np.diff(places, prepend=-np.inf) > PAUSE] - 1] = True
-    ends[places[np.diff(places, append=np.inf) > PAUSE]] = True
-    return begins, ends
-
-
 class _Moments:
     """The wanted rows of a track, and the other rows of their segments. `motion` is x, y and the scroll."""
 
@@ -112,7 +103,16 @@ class _Moments:
         self.steps = np.where(starts[:, None], 0.0, np.diff(motion, axis=0, prepend=motion[:1]))
         self.moving, self.click = track["moving"].to_numpy(), track["click"].to_numpy()
         self.scrolling = self.steps[:, 2] != 0
-        self.stops = self.coming(_bursts(self.moving)[1]), self.coming(self.click), self.latest(self.moving)
+        self.stops = self.coming(self.bursts(self.moving)[1]), self.coming(self.click), self.latest(self.moving)
+
+    def bursts(self, active: Bools) -> tuple[Bools, Bools]:
+        """Mark the sample before each burst of activity, and its last."""
+        places = np.flatnonzero(active)
+        apart = places + PAUSE * self.segment[places]  # No burst runs on into another segment.
+        begins, ends = np.zeros_like(active), np.zeros_like(active)
+        begins[places[np.diff(apart, prepend=-np.inf) > PAUSE] - 1] = True
+        ends[places[np.diff(apart, append=np.inf) > PAUSE]] = True
+        return begins, ends
 
     def after(self, samples: int) -> Ints:
         return np.clip(self.rows + samples, self.first, self.last)
@@ -159,8 +159,8 @@ class _Moments:
             yield self.in_window((means[:, 5:] + 0.01 * self.now) / (means[:, 4:5] + 0.01))  # Where it moved about.
 
     def _events(self) -> Iterator[Floats]:
-        begins, ends = _bursts(self.scrolling)
-        for other in (*self.stops, self.latest(_bursts(self.moving)[0]), self.latest(begins), self.coming(ends)):
+        begins, ends = self.bursts(self.scrolling)
+        for other in (*self.stops, self.latest(self.bursts(self.moving)[0]), self.latest(begins), self.coming(ends)):
             yield from (self.wait(other), _squashed(self.motion[other] - self.now))
         settled, leaving = self.latest(self.scrolling), self.coming(self.scrolling)
         others = self.first, self.last, settled, leaving, self.coming(self.moving), self.latest(self.click)

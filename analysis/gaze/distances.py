@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
+from analysis.gaze.eye_metrics import METRICS
 from analysis.results import Results
 from analysis.stats.comparisons import compare_groups, with_findings
 
@@ -76,21 +78,25 @@ def _moments(counts: pd.DataFrame) -> dict[str, float]:
     return {"samples": int(n), "mean": total / n, "sd": sd, "median": ordered["px"].iloc[middle].mean()}
 
 
-def _t_test(first: pd.Series, second: pd.Series) -> float:
-    if min(len(first), len(second)) < 2 or not first.var() + second.var() > 0:
-        return np.nan
-    moments = [figure for values in (first, second) for figure in (values.mean(), values.std(), len(values))]
-    return stats.ttest_ind_from_stats(*moments).pvalue
+def _t_tests(values: pd.Series, groups: ArrayLike) -> pd.Series:
+    """Return the p-value of each group against all the other values; NaN with under two a side, or no variation."""
+    centred = values - values.mean()
+    own = pd.DataFrame({"n": 1, "total": centred, "squares": centred**2}).groupby(np.asarray(groups)).sum()
+    rest = own.sum() - own
+    within = (centred**2).sum() - own["total"] ** 2 / own["n"] - rest["total"] ** 2 / rest["n"]
+    within = within.where((own["n"] > 1) & (rest["n"] > 1) & (within > 1e-9))
+    error = np.sqrt(within / (len(values) - 2) * (1 / own["n"] + 1 / rest["n"]))
+    t = (own["total"] / own["n"] - rest["total"] / rest["n"]) / error
+    return pd.Series(2 * stats.t.sf(t.abs(), len(values) - 2), own.index)
 
 
 def _by_participant(means: pd.DataFrame, protocol: str) -> pd.DataFrame:
     """Compare each participant's trials with everyone else's."""
-    distance, person = means["euclidean"], pd.factorize(means["participant_id"], sort=True)[0]
     own = means.groupby("participant_id")
     table = own[MEASURES].mean().assign(trials=own.size(), samples=own["samples"].sum()).reset_index()
     margin = own["euclidean"].sem().to_numpy() * stats.t.ppf(0.975, table["trials"] - 1)
     table["low"], table["high"] = (table["euclidean"] - margin).clip(lower=0), table["euclidean"] + margin
-    table["p_value"] = [_t_test(distance[person == each], distance[person != each]) for each in table.index]
+    table["p_value"] = table["participant_id"].map(_t_tests(means["euclidean"], means["participant_id"]))
     table = with_findings(table, protocol)
     return table if protocol == "robust" else table.assign(significant=table["p_value"] < PAPER_PARTICIPANT_ALPHA)
 
@@ -98,9 +104,10 @@ def _by_participant(means: pd.DataFrame, protocol: str) -> pd.DataFrame:
 def _by_factor(means: pd.DataFrame, trials: pd.DataFrame, protocol: str) -> pd.DataFrame | None:
     """Give the means at each level of each column with few values, and test those that have two."""
     columns = trials.set_index("trial_id").drop(columns="participant_id").loc[means["trial_id"]].reset_index(drop=True)
-    levels = columns.nunique()
+    # An eye metric comes from the same gaze as the distance, so it cannot explain it.
+    levels = columns.drop(columns=[name for name in columns if str(name).endswith(tuple(METRICS))]).nunique()
     factors = (
-        levels[levels.between(2, MAX_LEVELS) & (levels < columns.count())]
+        levels[levels.between(2, MAX_LEVELS) & (levels < columns[levels.index].count())]
         .sort_values(kind="stable")
         .index[:MAX_FACTORS]
     )
@@ -115,7 +122,7 @@ def _by_factor(means: pd.DataFrame, trials: pd.DataFrame, protocol: str) -> pd.D
         if len(names) > 2:
             found = [("", np.nan)] * len(MEASURES)
         elif protocol == "paper":
-            found = [("t", _t_test(means[measure][group == 0], means[measure][group == 1])) for measure in MEASURES]
+            found = [("t", _t_tests(means[measure][group >= 0], group[group >= 0])[0]) for measure in MEASURES]
         else:
             found = (
                 compare_groups(means[MEASURES], group.astype(float), people)[["test", "p_value"]].to_numpy().tolist()

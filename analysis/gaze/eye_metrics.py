@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.areas import BOX
 from analysis.errors import InputError
-from analysis.gaze.pauses import paused_ms, pauses_of
-
-Floats = NDArray[np.float64]
+from analysis.gaze.fixations import COLUMNS
+from analysis.gaze.pauses import Floats, paused_ms, pauses_of, shows_page
 
 METRICS = {
     "time_to_first_fixation_ms": "From the trial's start to the first fixation in the area; empty if there is none.",
@@ -23,8 +23,6 @@ METRICS = {
     "visit_count": "The number of visits.",
 }
 NEVER_FIXATED = (math.nan, math.nan, math.nan, math.nan, 0.0, 0.0, math.nan, 0.0, 0.0)
-FIXATION = ["t_ms", "x", "y", "duration_ms"]
-BOX = ["x", "y", "width", "height"]
 # A trial whose first row comes later than this is on a device's own clock, whose zero is not the trial's start.
 LATEST_FIRST_ROW_MS = 10_000
 
@@ -35,15 +33,16 @@ def eye_metrics(fixations: pd.DataFrame, areas: pd.DataFrame, cursor: pd.DataFra
     Boxes of one name are one area. With the columns t_ms and end_ms, a box holds only between those times.
     The cursor table tells when the page was hidden: that time ends a visit, and does not count.
     """
-    for name, table, needed in (("fixations", fixations, FIXATION), ("areas", areas, ["name", *BOX])):
+    cursor = pd.DataFrame(columns=["trial_id", "t_ms"]) if cursor is None else cursor
+    needs = {"fixations": (fixations, COLUMNS), "areas": (areas, ["name", *BOX]), "cursor": (cursor, ["t_ms"])}
+    for name, (table, needed) in needs.items():
         if missing := [column for column in ("trial_id", *needed) if column not in table]:
             raise InputError(f"The {name} table needs the columns {', '.join(missing)}.")
-    fixations = fixations.dropna(subset=FIXATION).sort_values("t_ms", kind="stable")
-    looks = fixations[FIXATION].to_numpy(float)
+    fixations = fixations.dropna(subset=COLUMNS).sort_values("t_ms", kind="stable")
+    looks = fixations[COLUMNS].to_numpy(float)
     boxes = areas.reindex(columns=[*BOX, "t_ms", "end_ms"]).fillna({"t_ms": -np.inf, "end_ms": np.inf}).to_numpy(float)
-    names, areas_of = areas["name"].to_numpy(), _rows_by_trial(areas)
-    logged = {} if cursor is None else _rows_by_trial(cursor)
-    times, events = (np.empty(0) if cursor is None else cursor[name].to_numpy() for name in ("t_ms", "event"))
+    names, areas_of, logged = areas["name"].to_numpy(), _rows_by_trial(areas), _rows_by_trial(cursor)
+    times, showing = cursor["t_ms"].to_numpy(float), shows_page(cursor)
     rows = []
     for trial, own in _rows_by_trial(fixations).items():
         if trial not in areas_of:
@@ -52,7 +51,7 @@ def eye_metrics(fixations: pd.DataFrame, areas: pd.DataFrame, cursor: pd.DataFra
         first_ms = times[log].min(initial=looks[own[0], 0])
         start_ms = first_ms if first_ms > LATEST_FIRST_ROW_MS else 0.0
         found = _of_trial(
-            looks[own], boxes[areas_of[trial]], names[areas_of[trial]], start_ms, pauses_of(times[log], events[log])
+            looks[own], boxes[areas_of[trial]], names[areas_of[trial]], start_ms, pauses_of(times[log], showing[log])
         )
         rows += [(trial, *row) for row in found]
     types = {"trial_id": "str", "area": "str"} | dict.fromkeys(METRICS, "float64")

@@ -7,16 +7,24 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 STOPS = ("hidden", "end")
-RESUMES = ("visible", "start", "mousemove", "click")
+RESUMES = ("load", "start", "visible", "mousemove", "click")
 
 
-def pauses_of(t_ms: Floats, events: np.ndarray) -> Floats:
-    """Return the start and end of each pause in one trial's cursor rows. The last may end at infinity."""
+def shows_page(cursor: pd.DataFrame) -> NDArray[np.int8]:
+    """Return for each cursor row 1 if the page was on show, -1 if it stopped being so, and 0 if it does not tell."""
+    if "event" not in cursor:
+        return np.ones(len(cursor), np.int8)
+    codes, events = pd.factorize(cursor["event"])
+    # An empty cell is a mouse move. It has code -1, so it takes the last entry.
+    names = [*(str(event).strip().lower() or "mousemove" for event in events), "mousemove"]
+    return np.array([(name in RESUMES) - (name in STOPS) for name in names], np.int8)[codes]
+
+
+def pauses_of(t_ms: Floats, showing: NDArray[np.int8]) -> Floats:
+    """Return the start and end of each pause in one trial, given `shows_page`. The last may end at infinity."""
     order = np.argsort(t_ms, kind="stable")
-    named = pd.Index(events[order], dtype=object)
-    stops, resumes = named.isin(STOPS), named.isin(RESUMES)
-    telling = stops | resumes
-    edges = t_ms[order][telling][np.diff(stops[telling], prepend=False)]
+    telling = order[showing[order] != 0]
+    edges = t_ms[telling][np.diff(showing[telling] < 0, prepend=False)]
     return np.append(edges, [np.inf] * (len(edges) % 2)).reshape(-1, 2)
 
 

@@ -1,4 +1,7 @@
-"""Simulated eye-tracking studies with a planted rule: the eye is on a moving cursor, and otherwise on the text."""
+"""Simulated eye-tracking studies with a planted rule: the eye is on a moving cursor, and otherwise on the text.
+
+The site is imported only where it is used, since the library's tests run without Django.
+"""
 
 from functools import cache
 
@@ -6,11 +9,6 @@ import numpy as np
 import pandas as pd
 
 import analysis
-from studyapp.capture.services import store_areas
-from studyapp.models import Study
-from studyapp.runs.gaze_services import start_gaze_run
-from studyapp.trials.fixations import store_fixations
-from tests.support.runs import built_once, finish, stored_study
 
 TEXT_AT = (300, 200)
 NOISE_PX = 30
@@ -48,6 +46,10 @@ def analysed():
 
 
 def stored_eye_study(slug, cursor, fixations, trials, areas):
+    from studyapp.capture.services import store_areas
+    from studyapp.trials.fixations import store_fixations
+    from tests.support.runs import stored_study
+
     study = stored_study(slug, cursor, trials)
     by_code = {trial.code: trial for trial in study.trials.all()}
     store_areas(by_code, areas)
@@ -57,6 +59,9 @@ def stored_eye_study(slug, cursor, fixations, trials, areas):
 
 
 def _build():
+    from studyapp.runs.gaze_services import start_gaze_run
+    from tests.support.runs import finish
+
     run = finish(start_gaze_run(study=stored_eye_study("lab", *eye_study())))
     assert run.status == "finished", run.error
     cursor, _, trials, areas = eye_study(3, seed=1)
@@ -65,5 +70,8 @@ def _build():
 
 def lab_and_online():
     """Return the study "lab", with a finished gaze run, and "online", which had no eye tracker."""
+    from studyapp.models import Study
+    from tests.support.runs import built_once
+
     built_once(_build)
     return Study.objects.get(slug="lab"), Study.objects.get(slug="online")

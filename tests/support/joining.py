@@ -13,8 +13,6 @@ import pandas as pd
 
 from analysis.gaze.joining.pages import Page
 from analysis.readers import Recording
-from studyapp.capture.services import store_areas, store_layouts, store_traces
-from studyapp.models import GazeTarget, Participant, Trial
 
 NOON = datetime(2027, 3, 15, 12, 0, 0, 250_000, tzinfo=UTC)
 NOON_MS = NOON.timestamp() * 1000
@@ -92,6 +90,10 @@ class Reading:
         return Page(self.trial_id, self.person, self.cursor(*more), layouts or self.layouts(), checked)
 
     def store(self, study, **columns):
+        # Imported here, since the library's tests run without Django.
+        from studyapp.capture.services import store_areas, store_layouts, store_traces
+        from studyapp.models import GazeTarget, Participant, Trial
+
         person, _ = study.participants.get_or_create(code=self.person, status=Participant.Status.COMPLETED)
         trial = Trial.objects.create(study=study, participant=person, code=self.trial_id, columns=columns)
         store_traces({trial.code: trial}, self.cursor())

@@ -66,6 +66,11 @@ class Clocks:
     def covered_share(self, page: Page, offset_ms: float) -> float:
         return page.covered_share(self.span[0] + offset_ms, self.span[1] + offset_ms)
 
+    def is_near(self, page: Page) -> bool:
+        """Tell whether the recording's wall clock, read in some time zone, puts the page within the recording."""
+        first, last = self.span[0] - FURTHEST_ZONE_MS, self.span[1] + FURTHEST_ZONE_MS
+        return any(first <= page.start_clock_ms - start <= last for start in self.starts)
+
     def find(self, pages: Sequence[Page]) -> dict[Page, Clock]:
         """Return a clock for each of one person's pages, or none if nothing ties the recording to them."""
         if self._hints.offset is not None:

@@ -59,13 +59,26 @@ def match_recording(recording: Recording, pages: Sequence[Page], settings: Setti
     """Join the recording to each page that it fits. Only the pointer, or a name, can say whose it is."""
     stated = recording.screen or settings.screen
     clocks = Clocks(recording, np.array(stated, float) if stated else None, hints)
+    pages = [page for page in pages if math.isfinite(page.start_clock_ms)]  # A simulated page has no wall clock.
+    named = _named_person(recording, pages, settings, hints)
+    # Trying everyone for every recording would take time by the square of a study's size.
+    likely = {named} if named else {page.participant_id for page in pages if clocks.is_near(page)}
+    own = [page for page in pages if page.participant_id in likely]
+    match = _match_people(recording, own, named, clocks, settings, hints)
+    if not (match.joins or named or len(own) == len(pages)):
+        return _match_people(recording, pages, named, clocks, settings, hints)
+    return match
+
+
+def _match_people(
+    recording: Recording, pages: Sequence[Page], named: str | None, clocks: Clocks, settings: Settings, hints: Hints
+) -> Match:
     people = defaultdict(list)
     for page in pages:
         people[page.participant_id].append(page)
-    named = _named_person(recording, pages, settings, hints)
     match, unconfirmed = Match(), []
-    for person in [named] if named else people:
-        found = clocks.find(people[person])
+    for person, shown in people.items():
+        found = clocks.find(shown)
         if named or any(clock.confirmed for clock in found.values()):
             own = _match_person(recording, found, clocks, settings, hints)
             match.joins += own.joins
@@ -119,12 +132,14 @@ def _named_person(recording: Recording, pages: Sequence[Page], settings: Setting
     words = {recording.participant.casefold(), *re.split(r"[\s_.]+", called), *re.split(r"[\W_]+", called)}
     named = {page.participant_id for page in pages if page.names & words}
     for given, kind in ((hints.trial, "trial"), (settings.participant, "participant")):
+        if not given:
+            continue
         found = {
             page.participant_id
             for page in pages
-            if given and (given == page.trial_id or given.casefold() in page.names)
+            if given == page.trial_id or (kind == "participant" and given.casefold() in page.names)
         }
-        if given and not found:
+        if not found:
             raise InputError(f"There is no {kind} {given!r:.60} with a finished recording of a page.")
         named |= found
     if len(named) > 1:
@@ -184,6 +199,6 @@ def _advice(
         words.append("To go by its wall clock, give the lab's time zone and the participant.")
     else:
         words.append(f"Its wall clock fits {trials}." if clocks.starts else "It has no wall clock.")
-    if lost := [page.trial_id for page in pages if not len(page.spans) and named in (None, page.participant_id)]:
+    if lost := [page.trial_id for page in pages if not len(page.spans)]:
         words.append(f"These pages have no known place on the screen: {list_names(lost, 5)}.")
     return " ".join([*words, "You can also give the trial and the offset."])

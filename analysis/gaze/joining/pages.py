@@ -11,7 +11,7 @@ import pandas as pd
 
 from analysis.gaze.fixations import COLUMNS, FixationParams
 from analysis.gaze.joining.viewports import Floats, Layout, device_scale, layout_of_targets, locate
-from analysis.gaze.pauses import pauses_of
+from analysis.gaze.pauses import pauses_of, shows_page
 
 POINTING = ("mousemove", "click")
 LOSING_THE_POINTER = ("leave", "hidden", "end")
@@ -51,7 +51,7 @@ class Page:
         t_ms, xy, event = cursor["t_ms"].to_numpy(float), cursor[["x", "y"]].to_numpy(float), cursor["event"]
         scrolled = event.isin(("scroll", "load")).to_numpy()
         self._scrolls = Points(np.append(-np.inf, t_ms[scrolled]), np.vstack([[0, 0], np.nan_to_num(xy[scrolled])]))
-        self._find_spans(pauses_of(t_ms, event.to_numpy()))
+        self._find_spans(pauses_of(t_ms, shows_page(cursor)))
 
         at = self._layout_at(t_ms)
         places = self._corners[at] + self._scales[at] * (xy - self._scroll_at(t_ms))

@@ -72,6 +72,8 @@ class TrackedPointer:
         first, stop = np.searchsorted(self._moves.t_ms, path.t_ms[[min(1, len(path.t_ms) - 1), -1]] - offset)
         rows = _spread(np.arange(first, stop))
         rows = rows[~np.isnan(path.xy[np.searchsorted(path.t_ms, self._moves.t_ms[rows] + offset, "right") - 1, 0])]
+        # Each place counts once, or two hands that tremble on the same button would agree many times over.
+        rows = rows[np.unique(self._moves.xy[rows] // reach @ [1, 1j], return_index=True)[1]]
         t_ms, xy = self._moves.t_ms[rows] + offset, self._moves.xy[rows]
         if len(rows) < LEAST_MOVES or np.ptp(xy, axis=0).max() < LEAST_EXTENT_PX:
             return Agreement(offset)

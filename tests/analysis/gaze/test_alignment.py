@@ -75,6 +75,28 @@ def test_a_rest_gets_its_pattern_by_the_stated_rules(gaze_x, scroll, expected):
     assert find_episodes(with_gaze(cursor_track(cursor), fixations))["pattern"].tolist() == expected
 
 
+def test_an_eye_metric_is_no_factor_of_the_distance():
+    cursor, fixations, trials, _ = eye_study(2)
+    trials["body_fixations_before"] = [0, 1, 1, 0]
+
+    found = steps.summarise([steps.align(cursor, fixations, trials, None)], trials)
+
+    assert set(found.tables["factor_distances"]["factor"]) == {"task"}
+
+
+def test_each_participant_is_tested_against_the_rest_as_scipy_does_it():
+    cursor, fixations, trials, _ = eye_study(4)
+    trials = trials[trials["trial_id"] != "p3-find"]
+
+    found = steps.summarise([steps.align(cursor, fixations, trials, None)], trials)
+
+    means = analysis.align_gaze(cursor, fixations).groupby("trial_id")["distance"].mean().drop("p3-find")
+    own = [means.index.str.startswith(person) for person in ("p0", "p1", "p2")]
+    expected = [*(stats.ttest_ind(means[rows], means[~rows]).pvalue for rows in own), np.nan]  # p3 has one trial.
+    tested = found.tables["participant_distances"].query("protocol == 'robust'")
+    assert tested["p_value"].tolist() == pytest.approx(expected, nan_ok=True)
+
+
 def test_chunks_add_up_to_what_numpy_and_scipy_give_for_the_whole():
     cursor, fixations, trials, _ = eye_study(7)
     first = cursor["trial_id"] < "p3"

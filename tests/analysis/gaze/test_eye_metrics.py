@@ -59,12 +59,20 @@ def test_a_trial_on_a_devices_clock_starts_at_its_first_row():
     assert metrics(late, events=[(7e6 - 70, "mousemove")])["body"][0] == 300
 
 
-@pytest.mark.parametrize(("stop", "resume"), [("hidden", "visible"), ("end", "start")])
+@pytest.mark.parametrize(
+    ("stop", "resume"), [("hidden", "visible"), ("end", "start"), ("hidden", "load"), ("Hidden", " VISIBLE")]
+)
 def test_time_off_the_page_ends_a_visit_and_does_not_count(stop, resume):
     looks = [(0, 10, 10, 200), (2000, 10, 60, 300), (5400, 10, 10, 100), (5600, 10, 60, 100)]
     found = metrics(looks, events=[(0, "start"), (300, stop), (2500, "scroll"), (5300, resume), (6000, "end")])
     assert found["title"] == about(0, 0, 200, 150, 300, 2, 150, 300, 2)
     assert found["body"] == about(600, 2, 100, 100, 100, 1, 100, 100, 1)
+
+
+def test_a_cursor_table_needs_no_event_column():
+    late = table([(t + 7e6, *rest) for t, *rest in LOOKS], "t_ms", "x", "y", "duration_ms")
+    areas, cursor = table(AREAS, "name", "x", "y", "width", "height"), table([(7e6 - 70, 5, 5)], "t_ms", "x", "y")
+    assert analysis.eye_metrics(late, areas, cursor)["time_to_first_fixation_ms"][1] == 300
 
 
 def test_an_area_is_where_it_lay_at_the_time():

@@ -140,6 +140,18 @@ def test_a_prediction_follows_the_text_to_a_page_of_another_size_and_place():
     assert found["region_y"].to_numpy() == pytest.approx(usual["region_y"].to_numpy() / 2, abs=1)
 
 
+def test_a_trials_prediction_does_not_depend_on_the_trials_beside_it():
+    # Each trial moves and scrolls from its first moment, and stops just before its last.
+    moves = [(t_ms, 600 + t_ms / 5, 400, "mousemove") for t_ms in range(0, 1000, 25)]
+    scrolls = [(t_ms, 0, t_ms / 10, "scroll") for t_ms in range(0, 1000, 25)]
+    rows = pd.DataFrame([*moves, *scrolls, (1150, None, None, "end")], columns=["t_ms", "x", "y", "event"])
+    cursor = pd.concat(rows.assign(trial_id=name) for name in "abc")
+
+    alone, among = (analysed().model.predict(each) for each in (cursor.query("trial_id == 'b'"), cursor))
+
+    pd.testing.assert_frame_equal(among.query("trial_id == 'b'").reset_index(drop=True), alone, atol=0.01)
+
+
 @pytest.mark.parametrize("rows", [0, 1])
 def test_a_trace_with_no_length_has_no_predictions(rows):
     cursor, _, trials, areas = eye_study(1)

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.errors import InputError
+from analysis.gaze.joining.clocks import Clocks
 from analysis.gaze.joining.hints import Hints, hints_from_text
 from analysis.gaze.joining.matching import match_recording
 from analysis.gaze.joining.pages import Page
@@ -73,6 +74,27 @@ def test_a_strangers_recording_fits_none_of_many_people_who_click_the_same_targe
     assert "agrees with no trial" in refusal(record(ANN, logs=logs), others)
 
 
+def test_a_hand_that_trembles_on_the_same_button_does_not_tell_whose_recording_it_is():
+    def hand(seed, away):
+        reading = Reading(f"p{seed}-1", seed)
+        trembling = np.column_stack([100 * seed + 290.0 * np.arange(23), 400 + np.arange(23) % 2, np.full(23, 350)])
+        reading.moves = np.vstack([trembling, [(7100 + 100 * step, *away * (step + 1)) for step in range(4)]])
+        return reading
+
+    ann, bob = hand(1, np.array([20, 30])), hand(2, np.array([150, 10]))
+    assert "agrees with no trial" in refusal(record(ann, logs=["mousemove"]), [bob.page()])
+
+
+def test_only_the_people_of_the_recordings_own_day_are_tried_unless_none_fits(monkeypatch):
+    tried, find = [], Clocks.find
+    monkeypatch.setattr(Clocks, "find", lambda self, pages: tried.append(pages[0].trial_id) or find(self, pages))
+    pages = [Reading("old-1", 5, after_ms=-3 * 86_400_000).page(), BOB.page(), ANN.page()]
+
+    assert joined(record(ANN, starts=(LOCAL_NOON,)), pages).trial_id == "ann-1"
+    assert tried == ["bob-1", "ann-1"]
+    assert joined(record(ANN, starts=(NOON - timedelta(days=3),)), pages).trial_id == "ann-1"
+
+
 def test_a_wall_clock_alone_joins_only_a_named_person():
     recording = record(ANN, logs=[], starts=(NOON,))
     assert "points to a participant (bob, ann)" in refusal(recording)
@@ -123,6 +145,13 @@ def test_a_manual_offset_is_kept_and_its_residual_shown():
 @pytest.mark.parametrize(("offset", "reason"), [(11_000, "from the targets of ann-1"), (16_000, "covers only 37%")])
 def test_a_manual_offset_that_cannot_be_right_is_refused(offset, reason):
     assert reason in refusal(record(ANN, logs=[]), trial="ann-1", offset=offset)
+
+
+def test_an_offset_needs_a_trial_that_has_a_wall_clock():
+    simulated = ANN.page(layouts=[layout(clock_ms=None)], targets=False)
+    for pages, trial in (([ANN.page()], "ann"), ([simulated], "ann-1")):
+        with pytest.raises(InputError, match=f"no trial '{trial}'"):
+            match(record(ANN, logs=[]), pages, trial=trial, offset=10_000)
 
 
 def test_without_a_cursor_the_screen_must_be_known_and_of_the_browsers_shape():
