@@ -12,6 +12,7 @@ from analysis.clustering.partitions import one_thread
 from analysis.consensus import tables
 from analysis.consensus.choice import Choice, Sweep
 from analysis.consensus.paper import choose_paper
+from analysis.consensus.plane import MapPlane
 from analysis.consensus.robust import choose_robust
 from analysis.consensus.sample import draw_sample, participant_codes
 from analysis.consensus.vocabulary import Vocabulary, check_protocol
@@ -82,6 +83,7 @@ def reach_consensus(
     robust, candidates = choose_robust(swept)
     choices = {"robust": robust, "paper": choose_paper(swept)}
     space = robust.representation.transform(swept.points)
+    plane = MapPlane.fit(space)
 
     results = Results(
         {
@@ -93,11 +95,12 @@ def reach_consensus(
             "paper": {"vocabulary": _summary(swept, choices["paper"])},
         },
         {
-            "gesture_map": tables.map_table(sample, choices, space),
+            "gesture_map": tables.map_table(sample, choices, plane.place(space)),
             "scores_by_k": tables.score_table(scored),
             "stability_by_k": candidates,
             "configurations": tables.configuration_table(configurations, swept, choices),
         },
+        plane.to_arrays(),
     )
     for name, build in {
         "gesture_types": lambda choice: tables.type_table(sample, features, swept, choice, space),

@@ -39,13 +39,9 @@ def example_table(sample: pd.DataFrame, sweep: Sweep, choice: Choice, space: Flo
     return table.loc[table["example"] < EXAMPLES, ["type", "example", "row"]].join(_identity(sample))
 
 
-def map_table(sample: pd.DataFrame, choices: dict[str, Choice], space: Floats) -> pd.DataFrame:
-    """Return each sampled gesture's place on the first two principal components, and its types."""
-    centred = space - space.mean(axis=0)
-    axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
-    axes *= np.where(axes.sum(axis=1, keepdims=True) < 0, -1, 1)
-    x, y = np.pad(axes @ centred.T, [(0, 2 - len(axes)), (0, 0)]).astype(np.float32)
-    return _identity(sample).assign(x=x, y=y, **{f"{name}_type": choice.labels for name, choice in choices.items()})
+def map_table(sample: pd.DataFrame, choices: dict[str, Choice], places: dict[str, Floats]) -> pd.DataFrame:
+    """Return each sampled gesture's place on the map, and its types."""
+    return _identity(sample).assign(**places, **{f"{name}_type": choice.labels for name, choice in choices.items()})
 
 
 def agreement_table(choice: Choice) -> pd.DataFrame:

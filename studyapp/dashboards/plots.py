@@ -14,7 +14,6 @@ from studyapp.dashboards.wording import count, measure
 LABEL_WIDTH = 26
 COLUMN_LABEL_WIDTH = 36
 FEW_ROWS = 16
-_SHAPES = ("circle", "diamond", "square", "triangle-up")
 
 
 def hover(*lines: object) -> str:
@@ -70,7 +69,7 @@ def dots(
     """
     traces = []
     for place, (name, points) in enumerate(series.items()):
-        shade, shape = theme.colour(place), _SHAPES[place % len(_SHAPES)]
+        shade, shape = theme.colour(place), theme.symbol(place)
         fill = np.where(points["filled"], shade, theme.CARD) if "filled" in points else shade
         trace = {
             "x": points["value"].to_numpy(float),

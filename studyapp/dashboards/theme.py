@@ -19,13 +19,14 @@ TOKENS = dict(re.findall(r"--rt-([\w-]+): ([^;]+);", (settings.ASSETS / "static/
 INK, MUTED, LINE, PAGE, CARD, BRAND = (TOKENS[name] for name in ("ink", "muted", "line", "page", "card", "brand"))
 GREY = "#8b95a1"
 ORANGE = "#d55e00"
-# Okabe and Ito's colours without their yellow, then some of Paul Tol's muted ones.
+# Six of Okabe and Ito's colours, then fourteen picked to lie as far from all the others as they can, in normal vision
+# and in protanopia, deuteranopia and tritanopia as Machado, Oliveira and Fernandes (2009) simulate them.
 PALETTE = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", ORANGE),
-    *("#332288", "#999933", "#882255", "#44aa99", "#555555"),
+    *("#440077", "#bbbb88", "#551133", "#8888ff", "#445500", "#99ddcc", "#995544"),
+    *("#224455", "#eecc66", "#5533aa", "#886677", "#223300", "#ccccee", "#664444"),
 )
-_SHADES = ((0, 0.0), (255, 0.3), (0, 0.4))
-_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x", "star", "hourglass", "bowtie")
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x")
 SEQUENTIAL = [[0, "#f4f8fb"], [0.2, "#c5deee"], [0.6, "#4a9ac9"], [1, TOKENS["brand-dark"]]]
 # These two stay pale enough for figures in ink to be read on them.
 PALE = [[0, "#f4f8fb"], [1, "#4aa0d8"]]
@@ -68,18 +69,13 @@ _LAYOUT = {
 
 
 def colour(number: int) -> str:
-    """Return the colour of a gesture type or a series. Past eleven they come again lighter, then darker.
-
-    No palette tells a hundred things apart, so name or number them too, or pair the colour with `symbol`.
-    """
-    turn, place = divmod(number, len(PALETTE))
-    goal, share = _SHADES[turn % len(_SHADES)]
-    return "#" + bytes(round(part + (goal - part) * share) for part in bytes.fromhex(PALETTE[place][1:])).hex()
+    """Return the colour of a gesture type or a series. Past twenty they come again, so name or number them too."""
+    return PALETTE[number % len(PALETTE)]
 
 
 def symbol(number: int) -> str:
-    """Return a marker shape. No two of the first 110 numbers have the same hue and shape."""
-    return _SYMBOLS[number // len(PALETTE) % len(_SYMBOLS)]
+    """Return a marker shape. No two of the first 140 numbers have the same colour and shape."""
+    return _SYMBOLS[number % len(_SYMBOLS)]
 
 
 def text(value: object, width: int = 60, lines: int = 2) -> str:

@@ -17,6 +17,7 @@ from studyapp.runs.pipeline import Outcome
 
 # What a run keeps of every gesture. It keeps all the features of the sampled ones.
 KEPT_COLUMNS = ["trial_id", "start_ms", "end_ms", "type", "euc_dist_total", "robust_type", "paper_type"]
+MAP_COLUMNS = ["trial_id", "start_ms", "x", "y", "robust_type", "paper_type"]
 
 
 def cursor_of(run: Run, trial_ids: Iterable[str]) -> pd.DataFrame:
@@ -64,7 +65,7 @@ def choose(run: Run, *, settings: dict[str, Any]) -> Results:
 
 
 def assign(run: Run, *, chunk: str) -> Results:
-    """Give a chunk's gestures their types, and sum up each of its trials."""
+    """Give a chunk's gestures their types and places on the map, and sum up each of its trials."""
     chosen = storage.only_output(run, "consensus")
     robust, paper = (consensus.Vocabulary.from_results(chosen, protocol) for protocol in ("robust", "paper"))
     extracted = storage.output(run, chunk).tables
@@ -72,7 +73,9 @@ def assign(run: Run, *, chunk: str) -> Results:
     features = found[gestures.FEATURES]
     found = found.assign(robust_type=robust.assign(features), paper_type=paper.assign(features))
     profiles = prediction.trial_profiles(found, extracted["traces"], robust.k, paper.k)
-    return Results(tables={"gestures": found[KEPT_COLUMNS], "traces": extracted["traces"], "profiles": profiles})
+    places = consensus.MapPlane.from_results(chosen).place(robust.representation.transform(features))
+    kept = {"gestures": found[KEPT_COLUMNS], "gesture_map": found.assign(**places)[MAP_COLUMNS]}
+    return Results(tables=kept | {"traces": extracted["traces"], "profiles": profiles})
 
 
 def _joined(run: Run, *names: str) -> dict[str, pd.DataFrame]:
@@ -106,11 +109,11 @@ def collect(run: Run) -> Outcome:
         "prediction": dict.fromkeys(["auc", "auc_low", "auc_high", "p_value", "time_only_auc", "verdict"]),
         "paper": {"classifiers": None},
     }
-    results = Results(
-        summary, {**_joined(run, "gestures", "traces", "profiles"), "gesture_sample": sampled.tables["sample"]}
-    )
+    results = Results(summary, {"gesture_sample": sampled.tables["sample"]})
     for part in (storage.only_output(run, "consensus"), *storage.outputs(run, "evaluate")):
         results.update(part)
+    # The consensus maps only its sample, so this map takes the place of that one.
+    results.tables |= _joined(run, "gestures", "gesture_map", "traces", "profiles")
     results.summary.update({name: results.summary["inclusion"][name] for name in ("participants", "trials")})
     model = None
     with suppress(InputError):  # No label, or too few trials to fit one; the verdict says which.

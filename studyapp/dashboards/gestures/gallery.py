@@ -1,4 +1,4 @@
-"""What each gesture type looks like, and where it lies among the others."""
+"""What each gesture type looks like, and how large it is."""
 
 from typing import Any
 
@@ -14,7 +14,6 @@ from studyapp.dashboards.wording import count, duration, fixed, measure, percent
 
 MOST_POINTS = 60
 SMALLEST_VIEW_PX = 24
-MOST_IN_LEGEND = 16
 _SCALE_BARS_PX = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 _Drawing = tuple[list[theme.Trace], dict[str, Any], dict[str, Any]]
 # A withdrawal can take all of a type's examples with it.
@@ -125,41 +124,4 @@ def sizes(results: Results, protocol: str) -> Table:
     table = table.assign(title=type_names(results, protocol))
     return Table(
         f"sizes-{protocol}", "Size of each type", sentence, table, columns=columns, source="Table 3 of the 2014 paper"
-    )
-
-
-def gesture_map(results: Results, protocol: str) -> Chart | None:
-    table = rows(results, "gesture_map")
-    if table.empty:
-        return None
-    names, traces, labels = type_names(results, protocol), [], []
-    xy = table[["x", "y"]].to_numpy(float).round(2)
-    for number, places in sorted(table.groupby(f"{protocol}_type").indices.items()):
-        shade, (x, y) = theme.colour(number), np.median(xy[places], axis=0)
-        marker = {"color": shade, "symbol": theme.symbol(number), "size": 5, "opacity": 0.6}
-        trace = {"x": xy[places, 0], "y": xy[places, 1], "mode": "markers", "marker": marker}
-        name = {"name": theme.text(names[number], 40, 1), "hoverinfo": "text", "hovertext": plots.hover(names[number])}
-        traces.append(trace | name)
-        if number < MOST_IN_LEGEND:
-            frame = {"bgcolor": theme.CARD, "bordercolor": shade, "borderwidth": 1.5, "borderpad": 3}
-            labels.append({"x": x, "y": y, "text": str(number)} | frame)
-    sentence = (
-        f"Each mark is one of the {count(len(table), 'gesture')} that the types were learned on; alike gestures lie "
-        "close. It is a flat view of many features, so types that overlap here may still be apart. Drag to zoom, and "
-        "double-click to go back."
-    )
-    free = {"fixedrange": False, "showticklabels": False}
-    figure = theme.figure(
-        traces,
-        height=440,
-        annotations=labels,
-        dragmode="zoom",
-        showlegend=1 < len(names) <= MOST_IN_LEGEND,
-        legend={"itemsizing": "constant"},
-        xaxis=theme.axis("First principal component", **free),
-        yaxis=theme.axis("Second principal component", **free),
-    )
-    numbers = table[["trial_id", "start_ms", "x", "y"]].assign(type=table[f"{protocol}_type"])
-    return Chart(
-        f"map-{protocol}", "Map of the gestures", sentence, with_names(numbers, results, protocol), figure=figure
     )

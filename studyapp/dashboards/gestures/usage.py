@@ -7,7 +7,8 @@ import numpy as np
 from analysis.results import Results
 from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Block, Chart, Heading, Note, switch
-from studyapp.dashboards.gestures.gallery import gallery, gesture_map, sizes
+from studyapp.dashboards.gestures.flat_map import gesture_map
+from studyapp.dashboards.gestures.gallery import gallery, sizes
 from studyapp.dashboards.gestures.shared import both_protocols, groups, rows, type_names, with_names
 from studyapp.dashboards.pages import Page
 from studyapp.dashboards.wording import count, percent
