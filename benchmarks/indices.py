@@ -36,8 +36,8 @@ def main() -> None:
 def _partitions(features: NDArray[np.float64]) -> NDArray[np.uint8]:
     """Return distinct partitions from the standard grid, in random order. Making them also compiles the kernels."""
     settings = SweepSettings("standard")
-    units = [unit for unit in plan_units(features, None, settings) if unit["representation"] in ("scaled", "original")]
-    labelings = np.concatenate([run_unit(features, None, unit, settings).arrays["labels"] for unit in units])
+    units = [unit for unit in plan_units(features, settings) if unit["representation"] in ("scaled", "original")]
+    labelings = np.concatenate([run_unit(features, unit, settings).arrays["labels"] for unit in units])
     return np.random.default_rng(0).permutation(np.unique(labelings, axis=0))[:PARTITIONS]
 
 

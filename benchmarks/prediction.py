@@ -58,7 +58,7 @@ class Extracted:
         groups = self.gestures["trial_id"].map(self.trials.set_index("trial_id")["participant_id"]).to_numpy()
         rows = draw_sample(groups, settings)
         sample = self.gestures.iloc[rows]
-        return reach_consensus(sample, groups[rows], sweep(sample[FEATURES], None, settings), settings)
+        return reach_consensus(sample, groups[rows], sweep(sample[FEATURES], settings), settings)
 
     def profiles(self, consensus: Results) -> pd.DataFrame:
         robust, paper = (Vocabulary.from_results(consensus, protocol) for protocol in ("robust", "paper"))

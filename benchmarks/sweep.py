@@ -88,7 +88,7 @@ def gesture_sample(name: str) -> NDArray[np.float64]:
 
 def use_every_kernel() -> None:
     """Run a small job that calls all the project's compiled code."""
-    sweep(extract_gestures(simulate_study(1).cursor)[FEATURES], None, SweepSettings("quick", max_k=3))
+    sweep(extract_gestures(simulate_study(1).cursor)[FEATURES], SweepSettings("quick", max_k=3))
 
 
 def _timed_sweep(points: NDArray[np.float64], settings: SweepSettings) -> tuple[pd.DataFrame, Counter[str]]:
@@ -101,12 +101,12 @@ def _timed_sweep(points: NDArray[np.float64], settings: SweepSettings) -> tuple[
         return result
 
     score = Scorer.score
-    units = [unit for unit in plan_units(points, None, settings) if unit["representation"] in PAPER_REPRESENTATIONS]
+    units = [unit for unit in plan_units(points, settings) if unit["representation"] in PAPER_REPRESENTATIONS]
     with (
         patch.dict(FITTERS, {name: partial(timed, name, fit) for name, fit in FITTERS.items()}),
         patch.object(Scorer, "score", lambda *arguments: timed(SCORING, score, *arguments)),
     ):
-        merged, total = cpu_timed(lambda: merge_units(run_unit(points, None, unit, settings) for unit in units))
+        merged, total = cpu_timed(lambda: merge_units(run_unit(points, unit, settings) for unit in units))
     seconds["the rest"] = total - seconds.total()
     return merged.tables["configurations"], seconds
 

@@ -81,7 +81,7 @@ def _real(name: str, grid: str, seed: int) -> None:
     gestures, groups = _gestures(name)
     settings = SweepSettings(grid, seed=seed)
     rows = draw_sample(groups, settings)
-    units = sweep(gestures[FEATURES].iloc[rows], None, settings)
+    units = sweep(gestures[FEATURES].iloc[rows], settings)
 
     def consensus() -> Results:
         return reach_consensus(gestures.iloc[rows], groups.iloc[rows], units, settings)

@@ -36,8 +36,8 @@ _UNIT_SIZE = 1_500_000
 _prepared: dict[tuple[str, tuple[int, ...], bytes], tuple[Space, Scorer]] = {}
 
 
-def plan_units(points: ArrayLike, groups: ArrayLike | None, settings: SweepSettings) -> list[dict[str, Any]]:
-    """Cut the grid into runs of families, each within one representation. Participants play no part in a sweep."""
+def plan_units(points: ArrayLike, settings: SweepSettings) -> list[dict[str, Any]]:
+    """Cut the grid into runs of families, each within one representation."""
     size = _UNIT_SIZE // len(checked_points(points))
     units = []
     numbered = enumerate(families(settings.grid, settings.max_k))
@@ -52,7 +52,7 @@ def plan_units(points: ArrayLike, groups: ArrayLike | None, settings: SweepSetti
 
 
 @one_thread
-def run_unit(points: ArrayLike, groups: ArrayLike | None, unit: dict[str, Any], settings: SweepSettings) -> Results:
+def run_unit(points: ArrayLike, unit: dict[str, Any], settings: SweepSettings) -> Results:
     """Return the table "configurations", and the array "labels" with a row for each scored row of the table."""
     values = checked_points(points)
     space, scorer = _prepare(values, unit["representation"])
@@ -87,15 +87,14 @@ def merge_units(unit_results: Iterable[Results]) -> Results:
 
 def sweep(
     points: ArrayLike,
-    groups: ArrayLike | None,
     settings: SweepSettings,
     after_unit: Callable[[], object] = lambda: None,
 ) -> list[Results]:
     """Run every unit in this process."""
     done = []
     try:
-        for unit in plan_units(points, groups, settings):
-            done.append(run_unit(points, groups, unit, settings))
+        for unit in plan_units(points, settings):
+            done.append(run_unit(points, unit, settings))
             after_unit()
         return done
     finally:

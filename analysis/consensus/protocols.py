@@ -47,8 +47,8 @@ def learn_vocabulary(
     participants = participant_codes(groups, len(table))
     rows = draw_sample(participants, chosen)
     sample = table.iloc[rows]
-    with progress_bar("Learning gesture types", len(plan_units(sample[names], None, chosen)) + 1) as bar:
-        units = sweep(sample[names], None, chosen, bar.update)
+    with progress_bar("Learning gesture types", len(plan_units(sample[names], chosen)) + 1) as bar:
+        units = sweep(sample[names], chosen, bar.update)
         results = reach_consensus(sample, participants[rows], units, chosen, names)
     examples = results.tables["type_examples"]
     examples["row"] = rows[examples["row"]]

@@ -16,11 +16,11 @@ def describe_study(
     profiles: pd.DataFrame,
     trials: pd.DataFrame,
     target: Target | None = None,
-    seed: int = 0,
+    *,
     items: pd.DataFrame | None = None,
     scales: Scales | None = None,
 ) -> Results:
-    """Describe a study. Nothing here is random: `seed` is accepted so that the last steps of a run are called alike.
+    """Describe a study. Nothing here is random. `scales` is as for `resolve_target`.
 
     `items` holds item answers for Cronbach's α: participant_id, trial_id (null outside a trial), scale, item and
     value, already reversed. Questionnaire tables use all trials; gesture tables use those that have gestures.

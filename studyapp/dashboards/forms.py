@@ -11,6 +11,7 @@ from studyapp.dashboards.gestures.shared import ALGORITHMS, REPRESENTATIONS
 from studyapp.models import Run, Study
 from studyapp.runs.provenance import digest
 from studyapp.runs.services import default_label
+from studyapp.studies.services import column_scales
 from studyapp.trials.tables import ID_COLUMNS, analysable_trials, shown_values, trials_table
 
 MOST_FILTERS = 40
@@ -49,7 +50,8 @@ class RunForm(forms.Form):
         super().__init__(data, initial=initial, label_suffix="")
         trials = trials_table(analysable_trials(study))
         self.trials = len(trials)
-        targets = {column: f"{column} ({_KINDS[kind]})" for column, kind in usable_targets(trials).items()}
+        kinds = usable_targets(trials, column_scales(study))
+        targets = {column: f"{column} ({_KINDS[kind]})" for column, kind in kinds.items()}
         # The named outcome stays on offer even when it cannot be predicted, so that the run can say why.
         offered = {initial["label"]: initial["label"]} | targets | {"": "Nothing: stop at the gesture types"}
         self.fields["label"].choices = list(offered.items())  # type: ignore[attr-defined]

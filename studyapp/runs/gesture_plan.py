@@ -4,6 +4,7 @@ from studyapp.models import Run
 from studyapp.runs import storage
 from studyapp.runs.pipeline import Parameters, Pipeline, Stage
 from studyapp.runs.provenance import digest
+from studyapp.studies.services import column_scales
 
 # A unit holds its trials in memory, so these bound a worker's memory whatever the size of the study.
 CHUNK_SAMPLES = 500_000
@@ -44,7 +45,8 @@ def _plan_evaluation(run: Run) -> list[Parameters]:
         *(bytes(table.data).hex() for table in run.tables.filter(name__in=["items", "trials"]).order_by("name"))
     )
     parts = ["paper", "robust"] if run.label else []
-    return [{"part": part, "label": run.label, "inputs": inputs} for part in [*parts, "statistics", "gallery"]]
+    shared = {"label": run.label, "scales": column_scales(run.study), "inputs": inputs}
+    return [{"part": part, **shared} for part in [*parts, "statistics", "gallery"]]
 
 
 PIPELINE = Pipeline(

@@ -9,7 +9,9 @@ import pandas as pd
 
 from analysis import clustering, consensus, gestures, prediction, stats
 from analysis.errors import InputError
+from analysis.gaze.eye_metrics import METRICS
 from analysis.results import Results
+from analysis.stats.target import Scales
 from studyapp.capture.selectors import cursor_table
 from studyapp.models import Run, Trial
 from studyapp.runs import storage
@@ -46,7 +48,7 @@ def sample(run: Run, *, settings: dict[str, Any]) -> Results:
     chunks = zip(storage.outputs(run, "extract"), np.split(drawn, ends[:-1]), strict=True)
     table = pd.concat([chunk.tables["gestures"][rows] for chunk, rows in chunks], ignore_index=True)
     table.insert(1, "participant_id", table["trial_id"].map(person))
-    units = clustering.plan_units(table[gestures.FEATURES], table["participant_id"], chosen)
+    units = clustering.plan_units(table[gestures.FEATURES], chosen)
     return Results({"gestures": len(drawn), "units": units}, {"sample": table})
 
 
@@ -54,7 +56,7 @@ def sweep(run: Run, *, unit: dict[str, Any]) -> Results:
     """Cluster and score a part of the grid."""
     table = storage.only_output(run, "sample").tables["sample"]
     settings = clustering.SweepSettings(**run.settings)
-    return clustering.run_unit(table[gestures.FEATURES], table["participant_id"], unit, settings)
+    return clustering.run_unit(table[gestures.FEATURES], unit, settings)
 
 
 def choose(run: Run, *, settings: dict[str, Any]) -> Results:
@@ -83,7 +85,7 @@ def _joined(run: Run, *names: str) -> dict[str, pd.DataFrame]:
     return {name: pd.concat(parts, ignore_index=True) for name, *parts in zip(names, *chunks, strict=True)}
 
 
-def evaluate(run: Run, *, part: str, label: str, inputs: str) -> Results:
+def evaluate(run: Run, *, part: str, label: str, scales: Scales, inputs: str) -> Results:
     """Do one of the last steps, which do not depend on each other."""
     if part == "gallery":
         examples = storage.only_output(run, "consensus").tables["type_examples"]
@@ -91,13 +93,16 @@ def evaluate(run: Run, *, part: str, label: str, inputs: str) -> Results:
         return Results(tables={"example_paths": paths})
     profiles, trials = _joined(run, "profiles")["profiles"], storage.load_table(run, "trials")
     seed = run.settings["seed"]
+    if label.endswith(tuple(METRICS)):  # A count of one to five visits is no rating.
+        scales = {label: None, **scales}
     if part == "statistics":
-        target = stats.resolve_target(trials, label) if label else None
-        return stats.describe_study(profiles, trials, target, seed, items=storage.load_table(run, "items"))
+        target = stats.resolve_target(trials, label, scales) if label else None
+        return stats.describe_study(profiles, trials, target, items=storage.load_table(run, "items"), scales=scales)
+    target = stats.resolve_target(trials, label, scales)
     if part == "paper":
-        return prediction.evaluate_paper(profiles, trials, stats.resolve_target(trials, label), seed)
+        return prediction.evaluate_paper(profiles, trials, target, seed)
     names = consensus.Vocabulary.from_results(storage.only_output(run, "consensus")).names
-    return prediction.evaluate_robust(profiles, trials, stats.resolve_target(trials, label), seed, type_names=names)
+    return prediction.evaluate_robust(profiles, trials, target, seed, type_names=names)
 
 
 def collect(run: Run) -> Outcome:

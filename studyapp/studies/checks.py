@@ -169,25 +169,14 @@ def version_advice(draft: Definition, taken: Iterable[Definition]) -> list[Findi
     if taken and (kept := taken[0].plan.primary_outcome) != draft.plan.primary_outcome:
         message = f"People have taken part, so “{kept}” stays the primary outcome. To start afresh, copy the study."
         found.append(Finding("plan", message))
-    now = _ranges(draft)
-    changed = {column for each in taken for column, span in _ranges(each).items() if now.get(column, span) != span}
+    now = draft.column_scales()
+    changed = {
+        column for each in taken for column, span in each.column_scales().items() if now.get(column, span) != span
+    }
     for column in sorted(changed):
         message = f"“{column}” had another range for earlier participants, and analyses would pool the two. Rename it."
         found.append(Finding("questionnaires", message))
     return found
-
-
-def _ranges(definition: Definition) -> dict[str, tuple[int, int]]:
-    """Return the lowest and highest possible value of each score and rating."""
-    ranges = {}
-    for placement in definition.placements():
-        for scale in placement.scales:
-            count = len(scale.items) if scale.method == "sum" else 1
-            ranges[scale.column] = (count * scale.low, count * scale.high)
-        for column, item in placement.plain_items.items():
-            if item.type == ItemType.LIKERT:
-                ranges[column] = (1, len(placement.questionnaire.options(item)))
-    return ranges
 
 
 def quota_advice(quota: int | None, cell_count: int) -> str:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from pydantic import Field, model_validator
 
 from studyapp.models import StudyVersion
-from studyapp.models.drafts import LANGUAGE, MAX_TASKS, NAME, Design, Flag, Place, Shuffle, TaskType
+from studyapp.models.drafts import LANGUAGE, MAX_TASKS, NAME, Design, Flag, ItemType, Place, Shuffle, TaskType
 from studyapp.studies import text
 from studyapp.studies.questionnaires import Placement, Questionnaire
 from studyapp.studies.schema import Identifier, Line, Note, Part, Prose, Text, WebAddress, require_unique
@@ -129,6 +129,18 @@ class Definition(Part):
         """Return the questionnaires asked at one place, or at all four, in the order that they are asked."""
         places = Place.values if place is None else [place]
         return [Placement(each, at) for at in places for each in self.questionnaires if at in each.places]
+
+    def column_scales(self) -> dict[str, tuple[int, int] | None]:
+        """Return the lowest and highest possible value of each score and rating; None for the other answers."""
+        scales: dict[str, tuple[int, int] | None] = {}
+        for placement in self.placements():
+            for scale in placement.scales:
+                count = len(scale.items) if scale.method == "sum" else 1
+                scales[scale.column] = (count * scale.low, count * scale.high)
+            for column, item in placement.plain_items.items():
+                rated = item.type == ItemType.LIKERT
+                scales[column] = (1, len(placement.questionnaire.options(item))) if rated else None
+        return scales
 
     def pictures(self) -> Iterator[Picture]:
         yield from (article.image for article in self.articles if article.image)

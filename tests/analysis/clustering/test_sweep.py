@@ -39,7 +39,7 @@ QUICK = SweepSettings("quick")
 
 
 def run(points, chosen=QUICK):
-    merged = merge_units(sweep(points, None, chosen))
+    merged = merge_units(sweep(points, chosen))
     return merged.tables["configurations"], merged.arrays["labels"]
 
 
@@ -74,7 +74,7 @@ def test_a_smaller_grid_keeps_every_algorithm(grid, about):
 @settings(derandomize=True, max_examples=20, deadline=None)
 @given(st.sampled_from(GRIDS), st.integers(2, 100), st.integers(1, 6000))
 def test_the_units_hold_each_configuration_once(grid, max_k, n):
-    planned = plan_units(np.zeros((n, 1)), None, SweepSettings(grid, max_k))
+    planned = plan_units(np.zeros((n, 1)), SweepSettings(grid, max_k))
 
     held = [(unit, family) for unit in planned for family in families(grid, max_k)[unit["start"] : unit["stop"]]]
 
@@ -119,11 +119,9 @@ def test_a_partition_is_scored_once_in_each_representation():
 
 def test_the_size_and_order_of_units_change_nothing(gestures, swept, monkeypatch):
     monkeypatch.setattr(units, "_UNIT_SIZE", 15_000)
-    planned = plan_units(gestures, None, QUICK)
+    planned = plan_units(gestures, QUICK)
 
-    merged = merge_units(
-        run_unit(gestures, None, unit, QUICK) for unit in np.random.default_rng(0).permutation(planned)
-    )
+    merged = merge_units(run_unit(gestures, unit, QUICK) for unit in np.random.default_rng(0).permutation(planned))
 
     assert len(planned) > 12
     pd.testing.assert_frame_equal(merged.tables["configurations"], swept[0], check_exact=True)
@@ -131,20 +129,20 @@ def test_the_size_and_order_of_units_change_nothing(gestures, swept, monkeypatch
 
 
 def test_another_process_with_more_threads_gives_the_same_unit(gestures, monkeypatch):
-    unit = plan_units(gestures, None, QUICK)[3]
+    unit = plan_units(gestures, QUICK)[3]
     job = Results({"unit": unit, "settings": asdict(QUICK)}, arrays={"points": gestures})
     script = """
 import sys
 from analysis.clustering import SweepSettings, run_unit
 from analysis.results import Results
 job = Results.from_bytes(sys.stdin.buffer.read())
-done = run_unit(job.arrays["points"], None, job.summary["unit"], SweepSettings(**job.summary["settings"]))
+done = run_unit(job.arrays["points"], job.summary["unit"], SweepSettings(**job.summary["settings"]))
 sys.stdout.buffer.write(done.to_bytes())
 """
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
-    run_unit(gestures[::-1] + 1, None, unit, SweepSettings("quick", seed=5))  # Leaves another set-up behind.
+    run_unit(gestures[::-1] + 1, unit, SweepSettings("quick", seed=5))  # Leaves another set-up behind.
 
-    here = run_unit(gestures, None, unit, QUICK)
+    here = run_unit(gestures, unit, QUICK)
     there = Results.from_bytes(subprocess.check_output([sys.executable, "-c", script], input=job.to_bytes()))
 
     pd.testing.assert_frame_equal(there.tables["configurations"], here.tables["configurations"], check_exact=True)
@@ -177,7 +175,7 @@ def test_a_tree_with_over_100_clusters_is_not_scored():
     chosen = SweepSettings("full", max_k=2)
     first = next(place for place, family in enumerate(families("full", 2)) if family.algorithm == "cobweb")
 
-    unit = run_unit(points, None, {"representation": "original", "start": first, "stop": first + 1}, chosen)
+    unit = run_unit(points, {"representation": "original", "start": first, "stop": first + 1}, chosen)
 
     finest = unit.tables["configurations"].iloc[0]
     assert finest["clusters"] > 100
@@ -232,7 +230,7 @@ def test_any_small_table_sweeps_and_equal_rows_stay_together(points):
 )
 def test_unusable_features_are_refused_with_the_cause(points, cause):
     with pytest.raises(InputError, match=cause):
-        sweep(points, None, QUICK)
+        sweep(points, QUICK)
 
 
 @pytest.mark.parametrize("configuration", [-1, 100_000])

@@ -29,7 +29,7 @@ def gestures():
 
 @pytest.fixture(scope="module")
 def units(gestures):
-    return sweep(gestures[FEATURES], None, SETTINGS)
+    return sweep(gestures[FEATURES], SETTINGS)
 
 
 @pytest.fixture(scope="module")
