@@ -10,6 +10,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from django.urls import resolve, reverse
 
+from studyapp.config.connections import WholeBody, probe_silent_clients
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studyapp.config.settings")
 _site = get_wsgi_application()
 _BATCHES = reverse("capture:batches")
@@ -18,6 +20,8 @@ _ingest = convert_exception_to_response(resolve(_BATCHES).func)
 
 def application(environ: Any, start_response: Any) -> Iterable[bytes]:
     """Serve the site. Batches go straight to their view: they need no middleware, which would double their cost."""
+    probe_silent_clients()  # The server's socket does not exist before the first request.
+    environ["wsgi.input"] = WholeBody(environ["wsgi.input"])
     if environ["PATH_INFO"] != _BATCHES or environ["REQUEST_METHOD"] != "POST":
         return _site(environ, start_response)
     response: Any = _ingest(WSGIRequest(environ))
