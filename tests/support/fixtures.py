@@ -4,10 +4,14 @@ import shutil
 import subprocess
 
 import pytest
+from django.db import connection
+from playwright.sync_api import expect
 
 from studyapp.local import processes
 from studyapp.local.database import migrate, running_database
 from tests.support.installation import Site, free_port
+
+expect.set_options(timeout=30_000)  # For a busy machine.
 
 
 @pytest.fixture(scope="session")
@@ -42,7 +46,16 @@ def running_site(database):
 def site(running_site, transactional_db):
     """The real web server, on the tests' database. It has `url`, `kill()` and `start()`."""
     running_site.start()
-    return running_site
+    yield running_site
+    # A page's last request may deadlock with the emptying of the tables. The side that checks first is the one to fail.
+    with connection.cursor() as cursor:
+        cursor.execute("SET deadlock_timeout = '1min'")
+
+
+@pytest.fixture
+def context(site, new_context):
+    """A browser context that closes before the site's tables are emptied."""
+    return new_context()
 
 
 @pytest.fixture
