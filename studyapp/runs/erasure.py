@@ -10,12 +10,16 @@ def forget_participant(participant: Participant) -> None:
     """
     from studyapp.runs import engine, storage
 
-    own = {"participant_id": [participant.code], "trial_id": list(participant.trials.values_list("code", flat=True))}
+    trial_ids = list(participant.trials.values_list("code", flat=True))
     runs, theirs = Run.objects.filter(study=participant.study_id), []
     # With the runs' rows held, no worker can store more.
     for run in runs.select_for_update(no_key=True).order_by("pk"):
+        analysed = storage.load_table(run, "trials")
+        # A later import may have given the person trials that the run knew under a stand-in's name.
+        names = {participant.code, *analysed.loc[analysed["trial_id"].isin(trial_ids), "participant_id"]}
+        own = {"participant_id": list(names), "trial_id": trial_ids}
         personal = run.tables.filter(columns__has_any_keys=list(own)).values_list("name", flat=True)
-        if participant.code in set(storage.load_table(run, "trials")["participant_id"]):
+        if analysed["participant_id"].isin(names).any():
             theirs.append(run.pk)
             engine.end_run(run, Run.Status.CANCELLED, "A participant withdrew during the run. Start it again.")
         else:
