@@ -97,6 +97,7 @@ def _procedure(task: Task, design: Design, splits: Sequence[Split]) -> dict[str,
     folds = min(FOLDS, len(varies))
     return {
         "features": len(design.names),
+        "bends": sum(name.endswith(features.BEND) for name in design.names),
         "folds": folds,
         "repeats": len(splits) // folds,
         "permutations": PERMUTATIONS,

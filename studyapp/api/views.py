@@ -24,7 +24,6 @@ from studyapp.api.base import PAGE_PARAMETERS, Endpoint
 from studyapp.capture.selectors import cursor_table
 from studyapp.models import Run, Study, Trial
 from studyapp.runs import selectors, services, storage
-from studyapp.runs.gaze_services import start_analysis
 from studyapp.studies.access import studies_for
 from studyapp.trials.tables import collected_trials
 
@@ -65,7 +64,7 @@ class Studies(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         study = self.get_object()
         asked = serializers.NewRunSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
-        run = start_analysis(study=study, started_by=request.user, **asked.validated_data)
+        run = services.start_analysis(study=study, started_by=request.user, **asked.validated_data)
         return Response(serializers.RunSerializer(run).data, status=201)
 
 

@@ -14,8 +14,8 @@ from analysis.results import Results
 from studyapp.capture.selectors import areas_table, cursor_table, layouts_by_trial
 from studyapp.models import Run, Trial
 from studyapp.runs import storage
-from studyapp.runs.gaze_services import gaze_model_of
 from studyapp.runs.pipeline import Outcome
+from studyapp.runs.selectors import gaze_model_of
 from studyapp.trials.fixations import fixations_table
 
 KEPT_POSITIONS = 400_000  # For the heat maps of a whole study.

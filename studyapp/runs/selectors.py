@@ -6,6 +6,7 @@ from analysis.errors import InputError
 from studyapp.models import Run, SavedModel
 
 if TYPE_CHECKING:
+    from analysis.gaze.model import GazeModel
     from analysis.prediction import Model
 
 # PostgreSQL does not keep the order of a JSON object's keys.
@@ -54,3 +55,12 @@ def model_of(run: Run) -> "Model":
     if run.kind != Run.Kind.GESTURES:
         raise InputError(f"Run {run.pk} has a gaze model, which `readtrace predict --kind gaze` applies.")
     return Model.from_bytes(model_file(run), f"The model of run {run.pk}")
+
+
+def gaze_model_of(run: Run) -> "GazeModel":
+    """Return the model that a run fitted or applied."""
+    from analysis.gaze.model import GazeModel
+
+    if run.kind == Run.Kind.GESTURES:
+        raise InputError(f"Run {run.pk} is a gesture analysis, so it has no gaze model.")
+    return GazeModel.from_bytes(model_file(run), f"The model of run {run.pk}")

@@ -1,26 +1,21 @@
 """Starting and cancelling runs. None is ever deleted: a report says how many analyses were tried."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 
 from analysis.errors import InputError
-from studyapp.capture.selectors import capture_summaries, trace_fingerprints
-from studyapp.models import Artifact, Run, Study, Trial, Unit
-from studyapp.participation.quality import catch_up
+from studyapp.models import Run, SavedModel, Study
 from studyapp.runs import engine, storage
-from studyapp.runs.provenance import versions
+from studyapp.runs.inputs import Where, record_inputs
+from studyapp.runs.selectors import gaze_model_of
 from studyapp.studies.services import primary_outcome
 from studyapp.trials import tables
-from studyapp.trials.eye_metrics import with_eye_metrics
 
-MAX_RUNNING = 20
-REUSABLE_RUNS = 10  # The work of older runs is dropped to save space. Their results stay.
+if TYPE_CHECKING:
+    from analysis.gaze.model import GazeModel
 
 
 def default_label(study: Study) -> str:
@@ -34,7 +29,7 @@ def start_run(
     *,
     study: Study,
     label: str | None = None,
-    where: Mapping[str, Sequence[str]] | None = None,
+    where: Where | None = None,
     area: str | None = None,
     started_by: User | None = None,
     **settings: Any,
@@ -59,59 +54,48 @@ def start_run(
     return run
 
 
-def record_inputs(run: Run, where: Mapping[str, Sequence[str]], area: str | None = None) -> pd.DataFrame:
-    """Save a new run with the trials that it analyses and those that it leaves out, and return the former."""
-    # A withdrawal takes the same lock, so it either comes before this run or finds it.
-    study = Study.objects.select_for_update(no_key=True).get(pk=run.study_id)
-    running = study.runs.filter(status=Run.Status.RUNNING).count()
-    if running >= MAX_RUNNING:
-        raise InputError(f"This study has {MAX_RUNNING} runs waiting already. Let them finish, or cancel some.")
-    if not running:  # A running run may be about to reuse any of them.
-        recent = Unit.objects.filter(run__in=study.runs.values("pk")[:REUSABLE_RUNS]).values("key")
-        Artifact.objects.filter(study=study).exclude(key__in=recent).only("pk").delete()
-    catch_up(study)
-    candidates = tables.trials_table(tables.analysable_trials(study))
-    if candidates.empty:
+def start_analysis(*, study: Study, kind: str = Run.Kind.GESTURES, **options: Any) -> Run:
+    """Start either analysis, from the options of `start_run` that the user gave."""
+    if kind == Run.Kind.GESTURES:
+        return start_run(study=study, **options)
+    if foreign := sorted(set(options) - {"seed", "where", "started_by"}):
+        raise InputError(f"The gaze analysis has no setting {', '.join(foreign)}. It takes seed and where.")
+    return start_gaze_run(study=study, **options)
+
+
+@transaction.atomic
+def start_gaze_run(*, study: Study, seed: int = 0, where: Where | None = None, started_by: User | None = None) -> Run:
+    """Queue a gaze analysis of the study's trials that have fixations."""
+    from analysis.clustering.settings import SweepSettings
+
+    run = Run(study=study, kind=Run.Kind.GAZE, settings={"seed": SweepSettings(seed=seed).seed}, started_by=started_by)
+    record_inputs(run, where or {})
+    if storage.load_table(run, "recordings")["gaze_fingerprint"].isna().all():
         raise InputError(
-            f"{study.slug} has no trials to analyse: no participant has completed it, and none is imported."
+            f"None of these trials of {study.slug} has fixations. Import or join an eye tracker's files, or predict "
+            "gaze from the cursor with a gaze model from another study."
         )
-    kept = _matching(candidates, where)
-    trials = candidates[kept].reset_index(drop=True)
-    rows = Trial.objects.filter(study=study, code__in=trials["trial_id"].tolist())
-    trials = with_eye_metrics(trials, rows, area)
-    filtered = candidates.loc[~kept, tables.ID_COLUMNS].assign(reason="Not among the trials chosen for this run")
-    run.where, run.versions = {column: list(values) for column, values in where.items()}, versions()
-    run.save()
-    storage.store_table(run, "trials", trials)
-    storage.store_table(run, "items", tables.items_table(rows))
-    storage.store_table(run, "recordings", _recordings(trials, rows))
-    storage.store_table(run, "left_out", pd.concat([tables.unanalysable_table(study), filtered], ignore_index=True))
-    return trials
+    engine.advance(run)
+    return run
 
 
-def _matching(trials: pd.DataFrame, where: Mapping[str, Sequence[str]]) -> pd.Series:
-    kept = pd.Series(True, trials.index)
-    for column, wanted in where.items():
-        if column not in trials:
-            raise InputError(f"The trials have no column {column!r}. They have: {', '.join(trials.columns)}.")
-        shown = tables.shown_values(trials[column])
-        if unknown := sorted(set(wanted) - set(shown)):
-            examples = ", ".join(sorted(shown.dropna().unique())[:12])
-            raise InputError(f"No trial has {unknown[0]!r} in column {column!r}. Its values include: {examples}.")
-        kept &= shown.isin(wanted)
-    if not kept.any():
-        raise InputError("No trial has all of the chosen values.")
-    return kept
+@transaction.atomic
+def start_prediction(*, study: Study, model: "GazeModel", started_by: User | None = None) -> Run:
+    """Queue the prediction of gaze in the study's trials. The run keeps its own copy of the model."""
+    settings = {"model": model.about["name"] or "unnamed"}
+    run = Run(study=study, kind=Run.Kind.PREDICTED_GAZE, settings=settings, started_by=started_by)
+    record_inputs(run, {})
+    SavedModel.objects.create(run=run, data=model.to_bytes())
+    engine.advance(run)
+    return run
 
 
-def _recordings(trials: pd.DataFrame, rows: QuerySet[Trial]) -> pd.DataFrame:
-    keys = trials["trial_id"].map(dict(rows.values_list("code", "pk")))
-    summaries = keys.map(capture_summaries(rows))
-    return trials[tables.ID_COLUMNS].assign(
-        samples=[summary.samples for summary in summaries],
-        complete=[summary.complete for summary in summaries],
-        fingerprint=keys.map(trace_fingerprints(rows)),
-    )
+def repeat_prediction(*, study: Study, started_by: User | None = None) -> Run:
+    """Apply the model that the study used last to its trials as they are now."""
+    last = study.runs.filter(kind=Run.Kind.PREDICTED_GAZE, saved_model__isnull=False).first()
+    if last is None:
+        raise InputError("Choose a gaze model first, on the Predicted gaze tab.")
+    return start_prediction(study=study, model=gaze_model_of(last), started_by=started_by)
 
 
 def cancel_run(*, run: Run) -> None:

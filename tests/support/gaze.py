@@ -59,7 +59,7 @@ def stored_eye_study(slug, cursor, fixations, trials, areas):
 
 
 def _build():
-    from studyapp.runs.gaze_services import start_gaze_run
+    from studyapp.runs.services import start_gaze_run
     from tests.support.runs import finish
 
     run = finish(start_gaze_run(study=stored_eye_study("lab", *eye_study())))

@@ -9,7 +9,7 @@ from studyapp.dashboards.gaze.distances import px
 from studyapp.dashboards.pages import Analysis, Methods, Page, Summary
 from studyapp.dashboards.wording import count, percent, precise, whole
 from studyapp.models import Fixations, Run, Study
-from studyapp.runs.gaze_services import start_gaze_run
+from studyapp.runs.services import start_gaze_run
 
 TABLES = (
     *("distance_bins", "trial_distances", "factor_distances", "participant_distances"),

@@ -16,7 +16,7 @@ from studyapp.dashboards.replay import heat
 from studyapp.dashboards.replay.stimuli import stimuli_of
 from studyapp.dashboards.wording import count, percent, whole
 from studyapp.models import Run, Trial
-from studyapp.runs.gaze_services import repeat_prediction
+from studyapp.runs.services import repeat_prediction
 
 MOST_AREAS = 30
 MOST_MAPPED = 600

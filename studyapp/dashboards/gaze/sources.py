@@ -10,7 +10,7 @@ from studyapp.dashboards.replay import heat
 from studyapp.dashboards.replay.stimuli import Stimulus
 from studyapp.dashboards.replay.trace import Trace
 from studyapp.models import Fixations, Run, Study, Trial
-from studyapp.runs.gaze_services import gaze_model_of
+from studyapp.runs.selectors import gaze_model_of
 from studyapp.runs.storage import load_table
 from studyapp.trials.fixations import fixations_table
 from studyapp.trials.tables import trials_table

@@ -11,7 +11,8 @@ from analysis.errors import InputError
 from studyapp.dashboards.views import results
 from studyapp.dashboards.views.base import show, study_view
 from studyapp.models import Run, Study
-from studyapp.runs.gaze_services import gaze_model_of, start_prediction
+from studyapp.runs.selectors import gaze_model_of
+from studyapp.runs.services import start_prediction
 from studyapp.studies.access import studies_for
 
 

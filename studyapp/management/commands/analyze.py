@@ -8,7 +8,6 @@ from typing import Any
 from studyapp.management.base import ReadtraceCommand, find_study
 from studyapp.management.waiting import wait_for_run
 from studyapp.runs import services
-from studyapp.runs.gaze_services import start_analysis
 from studyapp.runs.selectors import result_of
 
 SETTINGS = ("label", "area", "grid", "seed", "max_k", "aggregation")
@@ -44,7 +43,7 @@ class Command(ReadtraceCommand):
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *, study: str, kind: str, where: list[tuple[str, str]], **options: Any) -> None:
-        run = start_analysis(
+        run = services.start_analysis(
             study=find_study(study),
             kind=kind,
             where={column: [value for name, value in where if name == column] for column, _ in where},

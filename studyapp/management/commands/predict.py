@@ -15,8 +15,8 @@ from studyapp.exchange.progress import progress_bar
 from studyapp.management.base import ReadtraceCommand, find_run, find_study
 from studyapp.management.waiting import wait_for_run
 from studyapp.runs import storage
-from studyapp.runs.gaze_services import gaze_model_of, start_prediction
-from studyapp.runs.selectors import model_file, model_of
+from studyapp.runs.selectors import gaze_model_of, model_file, model_of
+from studyapp.runs.services import start_prediction
 
 TRIALS_AT_ONCE = 500
 

@@ -7,7 +7,7 @@ from analysis.gestures import FEATURES
 from studyapp.capture.selectors import cursor_table
 from studyapp.capture.services import store_traces
 from studyapp.models import Artifact, Participant, Run, Study
-from studyapp.runs import engine, gesture_plan, gesture_work, selectors, services, storage
+from studyapp.runs import engine, gesture_plan, gesture_work, inputs, selectors, services, storage
 from studyapp.runs.erasure import forget_participant
 from studyapp.runs.progress import progress_of
 from tests.support.runs import SMALL, analysed_run, finish, finished_run, small_study, stored_study
@@ -75,7 +75,7 @@ def test_corrected_labels_are_not_answered_from_an_earlier_run():
 
 def test_work_of_old_runs_is_dropped_and_their_results_stay(monkeypatch):
     old = analysed_run()
-    monkeypatch.setattr(services, "REUSABLE_RUNS", 1)
+    monkeypatch.setattr(inputs, "REUSABLE_RUNS", 1)
     services.cancel_run(run=services.start_run(study=old.study, seed=1, **SMALL))
 
     assert services.start_run(study=old.study, **SMALL).stage == "sample"
@@ -171,11 +171,15 @@ def test_study_with_no_trials_is_refused():
         services.start_run(study=Study.objects.create(slug="empty"))
 
 
-def test_withdrawal_takes_the_person_out_of_all_that_runs_stored():
+@pytest.mark.parametrize("renamed", [False, True], ids=["as-analysed", "named-by-a-later-import"])
+def test_withdrawal_takes_the_person_out_of_all_that_runs_stored(renamed):
     run = analysed_run()
     waiting = services.start_run(study=run.study, seed=1, **SMALL)
     person = run.study.participants.order_by("code").first()
     names = {person.code, *person.trials.values_list("code", flat=True)}
+    if renamed:
+        person.code = "their-real-id"
+        person.save()
 
     forget_participant(person)
 

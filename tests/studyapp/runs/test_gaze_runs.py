@@ -17,8 +17,8 @@ from studyapp.management.commands import analyze, predict
 from studyapp.models import Fixations
 from studyapp.runs import gaze_plan, storage
 from studyapp.runs.erasure import forget_participant
-from studyapp.runs.gaze_services import gaze_model_of, start_gaze_run, start_prediction
-from studyapp.runs.selectors import model_file
+from studyapp.runs.selectors import gaze_model_of, model_file
+from studyapp.runs.services import start_gaze_run, start_prediction
 from studyapp.trials.fixations import store_fixations
 from tests.support.dashboards import assert_valid
 from tests.support.gaze import analysed, eye_study, lab_and_online, stored_eye_study

@@ -1,0 +1,83 @@
+"""Fixing what a new run analyses: its trials, their answers and what tells when their recordings change."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+from django.db.models import Count, QuerySet
+from django.db.models.functions import MD5
+
+from analysis.errors import InputError
+from studyapp.capture.selectors import capture_summaries, trace_fingerprints
+from studyapp.models import Artifact, Run, Study, Trial, Unit
+from studyapp.participation.quality import catch_up
+from studyapp.runs import storage
+from studyapp.runs.provenance import versions
+from studyapp.trials import tables
+from studyapp.trials.eye_metrics import with_eye_metrics
+
+Where = Mapping[str, Sequence[str]]
+
+MAX_RUNNING = 20
+REUSABLE_RUNS = 10  # The work of older runs is dropped to save space. Their results stay.
+
+
+def record_inputs(run: Run, where: Where, area: str | None = None) -> pd.DataFrame:
+    """Save a new run with the trials that it analyses and those that it leaves out, and return the former."""
+    # A withdrawal takes the same lock, so it either comes before this run or finds it.
+    study = Study.objects.select_for_update(no_key=True).get(pk=run.study_id)
+    running = study.runs.filter(status=Run.Status.RUNNING).count()
+    if running >= MAX_RUNNING:
+        raise InputError(f"This study has {MAX_RUNNING} runs waiting already. Let them finish, or cancel some.")
+    if not running:  # A running run may be about to reuse any of them.
+        recent = Unit.objects.filter(run__in=study.runs.values("pk")[:REUSABLE_RUNS]).values("key")
+        Artifact.objects.filter(study=study).exclude(key__in=recent).only("pk").delete()
+    catch_up(study)
+    candidates = tables.trials_table(tables.analysable_trials(study))
+    if candidates.empty:
+        raise InputError(
+            f"{study.slug} has no trials to analyse: no participant has completed it, and none is imported."
+        )
+    kept = _matching(candidates, where)
+    trials = candidates[kept].reset_index(drop=True)
+    rows = Trial.objects.filter(study=study, code__in=trials["trial_id"].tolist())
+    trials = with_eye_metrics(trials, rows, area)
+    filtered = candidates.loc[~kept, tables.ID_COLUMNS].assign(reason="Not among the trials chosen for this run")
+    run.where, run.versions = {column: list(values) for column, values in where.items()}, versions()
+    run.save()
+    storage.store_table(run, "trials", trials)
+    storage.store_table(run, "items", tables.items_table(rows))
+    storage.store_table(run, "recordings", _recordings(trials, rows, with_gaze=run.kind != Run.Kind.GESTURES))
+    storage.store_table(run, "left_out", pd.concat([tables.unanalysable_table(study), filtered], ignore_index=True))
+    return trials
+
+
+def _matching(trials: pd.DataFrame, where: Where) -> pd.Series:
+    kept = pd.Series(True, trials.index)
+    for column, wanted in where.items():
+        if column not in trials:
+            raise InputError(f"The trials have no column {column!r}. They have: {', '.join(trials.columns)}.")
+        shown = tables.shown_values(trials[column])
+        if unknown := sorted(set(wanted) - set(shown)):
+            examples = ", ".join(sorted(shown.dropna().unique())[:12])
+            raise InputError(f"No trial has {unknown[0]!r} in column {column!r}. Its values include: {examples}.")
+        kept &= shown.isin(wanted)
+    if not kept.any():
+        raise InputError("No trial has all of the chosen values.")
+    return kept
+
+
+def _recordings(trials: pd.DataFrame, rows: QuerySet[Trial], *, with_gaze: bool) -> pd.DataFrame:
+    keys = trials["trial_id"].map(dict(rows.values_list("code", "pk")))
+    summaries = keys.map(capture_summaries(rows))
+    recordings = trials[tables.ID_COLUMNS].assign(
+        samples=[summary.samples for summary in summaries],
+        complete=[summary.complete for summary in summaries],
+        fingerprint=keys.map(trace_fingerprints(rows)),
+    )
+    if not with_gaze:  # So that joining gaze later does not stop a gesture analysis from reusing its work.
+        return recordings
+    return recordings.assign(
+        duration_ms=[summary.duration_ms for summary in summaries],
+        gaze_fingerprint=keys.map(dict(rows.values_list("pk", MD5("fixations__packed")))),
+        imported_areas=keys.map(dict(rows.annotate(boxes=Count("areas")).values_list("pk", "boxes"))),
+    )
