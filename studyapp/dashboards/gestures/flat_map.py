@@ -80,4 +80,6 @@ def gesture_map(results: Results, protocol: str) -> Chart | None:
         xaxis=theme.axis("First principal component", **free),
         yaxis=theme.axis("Second principal component", **free),
     )
-    return Chart(f"map-{protocol}", "Map of the gestures", sentence, with_names(marks, results, protocol), figure=figure)
+    return Chart(
+        f"map-{protocol}", "Map of the gestures", sentence, with_names(marks, results, protocol), figure=figure
+    )

@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 
 from analysis.gestures import FEATURES
 from analysis.validity import INDICES
 from studyapp.dashboards import curves, plots, theme, wording
-from studyapp.dashboards.gestures import shared
+from studyapp.dashboards.gestures import flat_map, shared
+from studyapp.dashboards.replay import heat
 
 
 @pytest.mark.parametrize(
@@ -58,6 +60,50 @@ def test_a_column_name_is_broken_at_an_underscore():
 
 def test_a_hundred_types_each_have_their_own_look():
     assert len({(theme.colour(number), theme.symbol(number)) for number in range(100)}) == 100
+
+
+# Machado, Oliveira and Fernandes (2009) at full severity, on linear RGB, as colorspacious 1.1.2 has them.
+VISIONS = {
+    "normal": np.eye(3),
+    "protan": [[0.152286, 1.052583, -0.204868], [0.114503, 0.786281, 0.099216], [-0.003882, -0.048116, 1.051998]],
+    "deutan": [[0.367322, 0.860646, -0.227968], [0.280085, 0.672501, 0.047413], [-0.01182, 0.04294, 0.968881]],
+    "tritan": [[1.255528, -0.076749, -0.178779], [-0.078411, 0.930809, 0.147602], [0.004733, 0.691367, 0.3039]],
+}
+TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+
+
+def seen(colours, vision):
+    """Return sRGB colours in CIELAB, as that vision has them."""
+    rgb = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    xyz = (linear @ np.transpose(VISIONS[vision])).clip(0, 1) @ TO_XYZ.T / TO_XYZ.sum(axis=1)
+    x, y, z = np.where(xyz > 216 / 24389, np.cbrt(xyz), xyz * 841 / 108 + 4 / 29).T
+    return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("vision", VISIONS)
+def test_twenty_types_and_the_ends_of_each_scale_differ_for_colour_blind_readers(vision):
+    # A difference of 2.3 is just noticeable.
+    assert pdist(seen([*map(theme.colour, range(20)), theme.CARD], vision)).min() > 14
+    assert pdist(seen([colour for _, colour in theme.DIVERGING], vision)).min() > 40
+    for scale in (theme.SEQUENTIAL, theme.PALE, heat.HEAT[1:]):
+        assert (np.diff(seen([colour for _, colour in scale], vision)[:, 0]) < -5).all()
+
+
+def test_a_crowded_map_merges_gestures_of_one_type_and_loses_none(monkeypatch):
+    monkeypatch.setattr(flat_map, "MOST_MARKS", 300)
+    rng = np.random.default_rng(0)
+    gestures = pd.DataFrame({"type": rng.integers(3, size=5000), "y": rng.normal(size=5000)})
+    gestures["x"] = 4 * gestures["type"] + rng.normal(size=5000)
+
+    marks = flat_map.marks_of(gestures)
+
+    assert 300 / 4 < len(marks) <= 300
+    for number, own in marks.groupby("type"):
+        merged = gestures[gestures["type"] == number]
+        assert own["gestures"].sum() == len(merged)
+        assert np.average(own[["x", "y"]], 0, own["gestures"]) == pytest.approx(merged[["x", "y"]].mean(), abs=1e-3)
+        assert np.cov(own["x"], fweights=own["gestures"]) == pytest.approx(merged["x"].var(), rel=0.1)
 
 
 def test_every_feature_and_index_has_its_own_name():

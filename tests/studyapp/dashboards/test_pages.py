@@ -8,7 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from django.urls import reverse
+from sklearn.decomposition import PCA
 
+from analysis.clustering import Representation
+from analysis.gestures import FEATURES
 from analysis.prediction import Model
 from studyapp.dashboards import urls
 from studyapp.dashboards.blocks import exhibits
@@ -18,7 +21,7 @@ from studyapp.dashboards.report import report_html
 from studyapp.models import Study, Trial
 from studyapp.participation.quality import decide_exclusion
 from studyapp.participation.withdrawal import withdraw
-from studyapp.runs.storage import load_table
+from studyapp.runs.storage import load_table, store_table
 from tests.support.dashboards import LABELS, ODD_COLUMN, ODD_PERSON, ODD_VALUES, assert_valid, run_of
 from tests.support.studies import staff_member
 
@@ -144,6 +147,24 @@ def test_charts_agree_with_counts_made_from_the_gestures_themselves(news):
 
     null, observed = shown["null"], run.summary["prediction"]["auc"]
     assert f" {(null.numbers['value'] >= observed - 1e-9).sum() or 'None'} of them" in null.sentence
+
+
+def test_the_map_has_every_gesture_on_the_principal_components_of_the_sample(news, monkeypatch):
+    run = run_of(news, "rating")
+    chart, sample = exhibits_of(run)["map-robust"], load_table(run, "gesture_sample")
+
+    assert sum(len(trace["x"]) for trace in chart.figure["data"]) == run.summary["gestures"] > len(sample)
+    assert chart.numbers["type"].tolist() == load_table(run, "gestures")["robust_type"].tolist()
+    space = Representation.fit("log_scaled", sample[FEATURES]).transform(sample[FEATURES])
+    places = sample[["trial_id", "start_ms"]].merge(chart.numbers)[["x", "y"]].to_numpy()
+    assert np.abs(places) == pytest.approx(np.abs(PCA(2, svd_solver="full").fit_transform(space)), abs=1e-3)
+
+    monkeypatch.setattr("studyapp.dashboards.gestures.flat_map.MOST_MARKS", 200)
+    merged = exhibits_of(run)["map-robust"]
+    assert sum(trace["customdata"].sum() for trace in merged.figure["data"]) == run.summary["gestures"]
+    assert_valid([merged])
+    store_table(run, "gesture_map", load_table(run, "gesture_map").head(150))
+    assert f"has 150 of the {run.summary['gestures']:,} gestures" in exhibits_of(run)["map-robust"].sentence
 
 
 def test_a_charts_numbers_are_saved_with_users_text_unable_to_run_as_a_formula(analyst, news):
