@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from studyapp.models import Participant, Study
 from studyapp.participation.steps import Route
-from studyapp.studies.definition import Definition
+from studyapp.studies.definition import Definition, definition_of
 from studyapp.studies.designs import cells
+from studyapp.studies.services import current_version
 
 Status = Participant.Status
 
@@ -51,8 +52,8 @@ def lock_places(study: Study) -> Study:
 
 def emptiest_place(study: Study, definition: Definition) -> tuple[str, int]:
     """Return the label of the first cell with the fewest people, and the lowest turn that is free in it."""
-    held = dict(holders(study).values_list("cell").annotate(Count("pk")))
-    label = min((cell.label for cell in cells(definition)), key=lambda label: held.get(label, 0))
+    sizes = _cell_sizes(study, definition)
+    label = min(sizes, key=sizes.__getitem__)
     taken = set(holders(study).filter(cell=label).values_list("turn", flat=True))
     return label, next(turn for turn in count() if turn not in taken)
 
@@ -75,11 +76,27 @@ def _reinstate(participant: Participant) -> None:
     expired = Participant.objects.filter(pk=participant.pk, status=Status.EXPIRED)
     if study.status == Study.Status.CLOSED or is_full(study):
         return
-    # Tasks that have been given out tie a person to their cell; later arrivals even it out.
     if not participant.trials.exists():
         cell, turn = emptiest_place(study, Route(participant).definition)
         expired.update(cell=cell, turn=turn)
+    elif not _has_room_in(study, participant.cell):  # Tasks that have been given out tie a person to their cell.
+        return
     expired.update(status=Status.ACTIVE, last_seen_at=timezone.now())
+
+
+def _has_room_in(study: Study, cell: str) -> bool:
+    """Say whether, with one more in this cell, the rest of the quota could bring every other within one of it."""
+    version = current_version(study)
+    if study.quota is None or version is None:
+        return True
+    sizes = _cell_sizes(study, definition_of(version))
+    needed = sum(max(0, sizes.get(cell, 0) - size) for size in sizes.values())
+    return holders(study).count() + 1 + needed <= study.quota
+
+
+def _cell_sizes(study: Study, definition: Definition) -> dict[str, int]:
+    held = dict(holders(study).values_list("cell").annotate(Count("pk")))
+    return {cell.label: held.get(cell.label, 0) for cell in cells(definition)}
 
 
 def _idle_since(study: Study) -> datetime:

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test import Client
 
 from studyapp.models import Participant
-from studyapp.participation import quality, recording
+from studyapp.participation import places, quality, recording
 from studyapp.participation.enrolment import Arrival, admit, new_browser_key
 from studyapp.studies import services
 from tests.support.participation import Visitor, fall_silent, participant_at, plan
@@ -98,6 +98,31 @@ def test_a_slow_participant_goes_on_in_their_cell_while_there_is_room():
 
     assert (slow.participant.status, slow.participant.cell) == ("completed", cell)
     assert slow.participant.trials.earliest("code").columns["interest"] == 5
+
+
+@pytest.mark.parametrize(
+    ("quota", "replaced", "goes_on", "sizes"),
+    [
+        pytest.param(4, 2, True, [2, 2], id="their-cell-is-one-short"),
+        pytest.param(4, 3, False, [2, 2], id="the-last-place-is-the-other-cells"),
+        pytest.param(2, 1, False, [1, 1], id="their-cell-has-its-share"),
+        pytest.param(3, 1, True, [1, 2], id="an-odd-quota-leaves-a-place-over"),
+        pytest.param(4, 0, True, [2, 2], id="nobody-came-meanwhile"),
+    ],
+)
+def test_coming_back_never_takes_a_place_that_another_cell_needs(quota, replaced, goes_on, sizes):
+    study = open_study(short=True, design="ranked", quota=quota, plan=plan())  # Two cells.
+    slow = participant_at(study, "task1.interest")
+    fall_silent(slow)
+    for _ in range(replaced):
+        arrive(study)
+
+    slow.page()
+    while not places.is_full(study):
+        arrive(study)
+
+    assert (slow.participant.status == "active") == goes_on
+    assert sorted(Counter(places.holders(study).values_list("cell", flat=True)).values()) == sizes
 
 
 def test_someone_who_comes_back_before_any_task_gets_the_emptiest_cell():
