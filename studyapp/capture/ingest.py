@@ -27,9 +27,9 @@ class Outcome(StrEnum):
 # One statement, so one round trip and one commit. It is prepared, since planning it costs more than running it.
 # The lock makes it wait for an erasure, and then find nothing.
 _PREPARE = f"""
-PREPARE store_batch (uuid, int, bytea, bytea, float8, bool, int, int, float8, float8) AS
-WITH sent (token, sequence, samples, layouts, anchor_ms, is_last, sample_count, move_count, end_ms, hidden_ms) AS
-    NOT MATERIALIZED (SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10),
+PREPARE store_batch (uuid, int, bytea, bytea, float8, bool, int, int, float8, float8, int) AS
+WITH sent (token, sequence, samples, layouts, anchor_ms, is_last, sample_count, move_count, end_ms, hidden_ms, size) AS
+    NOT MATERIALIZED (SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11),
 page AS (
     SELECT id, stored_bytes < {limits.PAGE_LOAD_BYTES} AS has_room,
         stored_bytes < {limits.BURST_BYTES}
@@ -47,7 +47,7 @@ page AS (
         finished = old.finished OR sent.is_last,
         sample_count = old.sample_count + sent.sample_count,
         move_count = old.move_count + sent.move_count,
-        stored_bytes = old.stored_bytes + {limits.ROW_BYTES} + length(sent.samples) + coalesce(length(sent.layouts), 0),
+        stored_bytes = old.stored_bytes + sent.size,
         duration_ms = greatest(old.duration_ms, sent.end_ms),
         hidden_ms = greatest(old.hidden_ms, sent.hidden_ms)
     FROM sent WHERE id = (SELECT page_load_id FROM added)
@@ -75,10 +75,11 @@ def store_batches(*, sent: list[Any]) -> list[Outcome]:
 
 def _store(batch: SentBatch) -> Outcome:
     events = bytes(batch.samples[::4])
+    samples = codec.pack_recorded(batch.samples)
     values: list[Any] = [
         batch.token.hex,
         batch.sequence,
-        codec.pack_recorded(batch.samples),
+        samples,
         codec.pack_layouts([layout.model_dump() for layout in batch.layouts]) if batch.layouts else None,
         batch.anchor_ms,
         CODE["end"] in events,
@@ -86,11 +87,13 @@ def _store(batch: SentBatch) -> Outcome:
         events.count(CODE["mousemove"]),
         sum(batch.samples[1::4]) / TICKS,
         batch.hidden_ms,
+        # Layouts count unpacked, as their readers hold them: they can pack to a hundredth.
+        limits.ROW_BYTES + len(samples) + sum(len(layout.model_dump_json()) for layout in batch.layouts),
     ]
     with connection.cursor() as cursor:
         if cursor.connection not in _prepared:
             cursor.execute(_PREPARE)
             _prepared.add(cursor.connection)
-        cursor.execute("EXECUTE store_batch (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)", values)
+        cursor.execute("EXECUTE store_batch (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)", values)
         has_room, within_rate, _ = cursor.fetchone() or (False, False, None)
     return Outcome.GONE if not has_room else Outcome.STORED if within_rate else Outcome.LATER

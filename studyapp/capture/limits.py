@@ -2,6 +2,7 @@
 
 REQUEST_BYTES = 1024**2
 REQUEST_BATCHES = 100
+REQUEST_CONTAINERS = 20_000  # JSON arrays and objects, which cost the most to read. The largest batch has half as many.
 
 BATCH_SAMPLES = 2_000
 BATCH_LAYOUTS = 20

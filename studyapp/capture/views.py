@@ -75,6 +75,8 @@ def _read(request: Request) -> list[Any]:
     body = request.read(limits.REQUEST_BYTES + 1)
     if len(body) > limits.REQUEST_BYTES:
         raise TooLarge
+    if body.count(b"[") + body.count(b"{") > limits.REQUEST_CONTAINERS:
+        raise ParseError(f"A request holds at most {limits.REQUEST_CONTAINERS} arrays and objects.")
     try:
         batches = from_json(body, allow_inf_nan=False)
     except ValueError as error:

@@ -28,7 +28,7 @@ class Layout(BaseModel):
     pixel_ratio: Ratio
     pinch: Ratio
     pointer: Name = Field(description="mouse, pen or touch; empty until the pointer has moved.")
-    areas: list[tuple[Name, Pixels, Pixels, Pixels, Pixels]] = Field(max_length=limits.LAYOUT_AREAS)
+    areas: list[tuple[Name, Pixels, Pixels, Pixels, Pixels]] = Field(max_length=limits.LAYOUT_AREAS, fail_fast=True)
 
 
 class SentBatch(BaseModel):
@@ -41,10 +41,11 @@ class SentBatch(BaseModel):
     samples: list[StrictInt] = Field(
         min_length=4,
         max_length=4 * limits.BATCH_SAMPLES,
+        fail_fast=True,
         description=f"Four integers a sample: the event ({', '.join(EVENTS)}, from 0), then the change in time, x and y"
         " since the sample before, in tenths of a millisecond and of a pixel.",
     )
-    layouts: list[Layout] = Field(default_factory=list, max_length=limits.BATCH_LAYOUTS)
+    layouts: list[Layout] = Field(default_factory=list, max_length=limits.BATCH_LAYOUTS, fail_fast=True)
 
     @model_validator(mode="after")
     def _check_samples(self) -> Self:

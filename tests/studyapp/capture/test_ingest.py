@@ -1,3 +1,4 @@
+import gzip
 import json
 import urllib.error
 import urllib.request
@@ -8,8 +9,10 @@ from uuid import uuid4
 import pytest
 from django.db import connection, transaction
 from django.utils import timezone
+from pydantic import ValidationError
 
 from studyapp.capture import limits, services
+from studyapp.capture.wire import SentBatch
 from studyapp.models import Batch, PageLoad
 from tests.support.capture import ENDPOINT, batch, layout, make_trials, recording, rows_of, send, summary_of
 from tests.support.installation import wait_for
@@ -102,6 +105,8 @@ def test_a_bad_batch_is_refused_and_does_not_hold_up_the_next(client, config, ch
         pytest.param(b"{}", 400, id="not-an-array"),
         pytest.param(b"[]", 400, id="no-batch"),
         pytest.param(b"[" * 100_000, 400, id="deep"),
+        pytest.param(json.dumps([[[]] * limits.REQUEST_CONTAINERS]), 400, id="too-many-arrays"),
+        pytest.param(gzip.compress(b"[{}]", mtime=0), 400, id="compressed"),
         pytest.param(json.dumps([{}] * (limits.REQUEST_BATCHES + 1)), 400, id="too-many"),
         pytest.param(b" " * (limits.REQUEST_BYTES + 1), 413, id="too-large"),
     ],
@@ -110,6 +115,25 @@ def test_a_bad_request_is_refused_without_the_database(client, body, status):
     reply = client.post(ENDPOINT, body, content_type="application/json")
 
     assert (reply.status_code, list(reply.json())) == (status, ["detail"])
+
+
+def test_the_largest_batch_is_stored_and_its_layouts_count_at_their_unpacked_size(client, config):
+    layouts = [layout(areas=[["paragraph", 0, 0, 1, 1]] * limits.LAYOUT_AREAS)] * limits.BATCH_LAYOUTS
+
+    reply = send(client, batch(config, 0, MOVE * limits.BATCH_SAMPLES, layouts=layouts))
+
+    assert reply.status_code == 200
+    # They pack to a hundredth of this, but whoever reads the trial holds all of it.
+    assert PageLoad.objects.get().stored_bytes > len(json.dumps(layouts, separators=(",", ":")))
+
+
+def test_a_batch_that_is_wrong_throughout_is_checked_only_up_to_its_first_faults(config):
+    layouts = [layout(areas=[0] * limits.LAYOUT_AREAS)] * limits.BATCH_LAYOUTS
+
+    with pytest.raises(ValidationError) as refusal:
+        SentBatch.model_validate(batch(config, 0, MOVE, samples=[""] * 400, layouts=layouts))
+
+    assert refusal.value.error_count() == 2
 
 
 def test_a_page_over_its_rate_is_told_to_wait_and_others_are_not(client, trial, config):
@@ -177,6 +201,7 @@ def test_the_server_finds_the_database_again_after_losing_its_connections(site, 
         assert cursor.rowcount
 
     statuses = [post(site, batch(config, 1, MOVE))[0] for _ in range(12)]
+    site.kill()  # A thread that got none of these would fail a later test's first batch.
 
     assert set(statuses) <= {200, 503}
     assert statuses.count(503) <= 4  # Once for each of the server's threads.
