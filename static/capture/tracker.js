@@ -74,6 +74,13 @@ export function startTracker({ token, trial }, onStale) {
     if (samples.length > 4000) flush();
   }
 
+  function follow(event) {
+    if (!event.isPrimary) return;
+    const moves = event.getCoalescedEvents?.() ?? [], changed = pointer != (pointer = event.pointerType);
+    for (const move of moves.length ? moves : [event]) point(pointer == "touch" ? TOUCH : MOVE, move);
+    if (changed) measure(event);
+  }
+
   function measure({ timeStamp } = {}) {
     if (hidden) return;
     const frame = geometry();
@@ -115,12 +122,8 @@ export function startTracker({ token, trial }, onStale) {
   const timer = setInterval(() => (wake(), measure(), flush()), 1000);
   const sizes = new ResizeObserver(() => measure());
   sizes.observe(document.body);
-  on(window, "pointermove", (event) => {
-    if (!event.isPrimary) return;
-    const moves = event.getCoalescedEvents?.() ?? [], changed = pointer != (pointer = event.pointerType);
-    for (const move of moves.length ? moves : [event]) point(pointer == "touch" ? TOUCH : MOVE, move);
-    if (changed) measure(event);
-  });
+  on(window, "pointermove", follow);
+  on(window, "pointerdown", (event) => pointer || follow(event)); // A pointer at rest has not shown itself yet.
   on(window, "click", (event) => event.detail && point(CLICK, event)); // A click by keyboard has no detail.
   on(window, "scroll", (event) => scrolled(event.timeStamp));
   on(window, "mouseout", (event) => event.relatedTarget || add(LEAVE, event.timeStamp));

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from studyapp.capture.selectors import areas_table, cursor_table, layouts
 from studyapp.models import Participant
+from studyapp.participation import quality
+from tests.support.dashboards import sign_in
 from tests.support.participation import (
     consent_in_browser,
     current_step,
@@ -16,7 +18,6 @@ from tests.support.participation import (
     plan,
     press,
     questionnaire,
-    sign_in_browser,
     take_in_browser,
 )
 from tests.support.studies import filler_articles, open_study, staff_member
@@ -71,7 +72,7 @@ def test_a_click_on_a_result_ends_a_search_task_and_replay_gets_the_same_page(pa
     click = cursor_table([trial]).query("event == 'click'").squeeze()
     areas = areas_table([trial]).set_index("name")
     assert 0 < click["y"] - areas.loc["result_3", "y"] < areas.loc["result_3", "height"]
-    sign_in_browser(page, site, staff_member("ann", study, "analyst"))
+    sign_in(page.context, site, staff_member("ann", study, "analyst"))
     page.set_viewport_size(dict(zip(["width", "height"], map(int, layouts(trial)[0]["content"]), strict=True)))
     page.goto(site.url + reverse("participation:stimulus", args=[trial.pk]))
     assert page.locator(".result button").all_inner_texts() == titles
@@ -79,6 +80,23 @@ def test_a_click_on_a_result_ends_a_search_task_and_replay_gets_the_same_page(pa
     for rank in range(1, 6):
         box = page.locator(f"[data-aoi=result_{rank}]").bounding_box()
         assert areas.loc[f"result_{rank}", list(box)].to_dict() == pytest.approx(box, abs=0.1)
+
+
+def test_picking_the_result_under_a_resting_pointer_excludes_nobody(page, site):
+    visitor = participant_at(open_study(kind="search", short=True), "task1:search")
+    open_in_browser(page, site, visitor)
+    press(page, page.locator(".result button").nth(2))
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Show the results").press("Enter")
+
+    with page.expect_event("load"):
+        page.mouse.down()
+        page.mouse.up()
+    page.locator("#way-out").wait_for()
+    quality.catch_up(visitor.study)
+
+    assert [trial.columns["clicked_rank"] for trial in visitor.participant.trials.all()] == [3, 3]
+    assert visitor.participant.exclusion_reason == ""
 
 
 def test_titles_are_ranked_by_drag_buttons_and_keys_and_a_reload_keeps_their_order(page, site):
@@ -182,7 +200,7 @@ def test_lab_mode_stays_in_full_screen_and_stores_each_target_with_its_time_plac
 
 def test_a_preview_can_skip_through_the_study(page, site):
     study = open_study(short=True)
-    sign_in_browser(page, site, staff_member("eve", study))
+    sign_in(page.context, site, staff_member("eve", study))
     page.goto(site.url + reverse("participation:preview", args=[study.slug]) + "?cell=3")
 
     press(page, page.get_by_role("button", name="I agree"))
@@ -195,7 +213,7 @@ def test_a_preview_can_skip_through_the_study(page, site):
 
 def test_the_monitor_shows_a_new_arrival_by_itself(page, site):
     study = open_study(short=True)
-    sign_in_browser(page, site, staff_member("eve", study))
+    sign_in(page.context, site, staff_member("eve", study))
     page.clock.install()
     page.goto(site.url + reverse("participation:monitor", args=[study.slug]))
 
