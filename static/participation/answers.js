@@ -2,6 +2,9 @@
 
 const LONGEST_WAIT_MS = 5000;
 const REPLY_TIMEOUT_MS = 20_000;
+const [STORED, TOO_LARGE, INVALID] = [204, 413, 422];
+// Any other status is a failure, or something that answers in the server's place.
+const ANSWERED = [STORED, TOO_LARGE, INVALID, 400, 403, 404];
 
 /** @type {HTMLFormElement} */
 export const form = document.querySelector("form#step");
@@ -34,11 +37,11 @@ function restoreDraft() {
 /** Resolve with the server's reply, however long it is out of reach. Sending a step twice stores it once. */
 async function deliver(body) {
   const notice = document.querySelector("#offline");
+  const request = { method: "POST", body, headers: { "X-Requested-With": "fetch" }, redirect: "manual" };
   for (let wait = 500;; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
     try {
-      const signal = AbortSignal.timeout(REPLY_TIMEOUT_MS);
-      const response = await fetch(location.pathname, { method: "POST", body, redirect: "manual", signal });
-      if (response.status < 500) {
+      const response = await fetch(location.pathname, { ...request, signal: AbortSignal.timeout(REPLY_TIMEOUT_MS) });
+      if (ANSWERED.includes(response.status)) {
         const page = await response.text();
         notice.hidden = true;
         return { status: response.status, page };
@@ -51,6 +54,12 @@ async function deliver(body) {
   }
 }
 
+function showErrors(page) {
+  form.replaceChildren(...new DOMParser().parseFromString(page, "text/html").querySelector("form#step").childNodes);
+  form.querySelector(".invalid :is(input, textarea)")?.focus({ preventScroll: true });
+  form.querySelector(".invalid")?.scrollIntoView({ block: "center" });
+}
+
 async function submit(event, beforeLeaving) {
   event.preventDefault();
   if (form.ariaBusy) return;
@@ -60,15 +69,14 @@ async function submit(event, beforeLeaving) {
   form.inert = true;
   beforeLeaving();
   const { status, page } = await deliver(body);
-  if (status === 422) {
-    form.replaceChildren(...new DOMParser().parseFromString(page, "text/html").querySelector("form#step").childNodes);
+  document.querySelector("#too-long").hidden = status !== TOO_LARGE;
+  if (status === INVALID || status === TOO_LARGE) {
     form.ariaBusy = null;
     form.inert = false;
-    form.querySelector(".invalid :is(input, textarea)")?.focus({ preventScroll: true });
-    form.querySelector(".invalid")?.scrollIntoView({ block: "center" });
+    if (status === INVALID) showErrors(page);
     return;
   }
-  if (status < 400) withStorage((storage) => storage.removeItem(draftKey));
+  if (status === STORED) withStorage((storage) => storage.removeItem(draftKey));
   await beforeLeaving();
   history.scrollRestoration = "manual";
   location.replace(location.pathname);

@@ -62,6 +62,9 @@ def earlier_session(study: Study, arrival: Arrival) -> Participant | None:
     known = earlier.recruitment_session
     if known and secrets.compare_digest(known, arrival.recruitment_session):
         return earlier
+    # The reply to their consent was lost, and with it the cookie and the code. The session holds nothing yet.
+    if not known and not earlier.page_number:
+        return earlier
     raise NotAdmitted("already_started")
 
 

@@ -1,9 +1,11 @@
 """The forms that participants fill in, and two for staff."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 from django import forms
+from django.utils.formats import get_format
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -47,6 +49,14 @@ class QuestionnaireForm(PlainForm):
         }
 
 
+class _NumberField(forms.FloatField):
+    def to_python(self, value: Any) -> Any:
+        # Django takes a point as a decimal point in every language, and so would read a German 30.000 as 30.
+        if get_format("THOUSAND_SEPARATOR") == "." and re.fullmatch(r"\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*", value or ""):
+            raise forms.ValidationError(_("Please write the number without a thousands separator."))
+        return super().to_python(value)
+
+
 def _field(item: Item, options: Sequence[str]) -> forms.Field:
     common: dict[str, Any] = {
         "label": item.text,
@@ -57,7 +67,7 @@ def _field(item: Item, options: Sequence[str]) -> forms.Field:
         return forms.CharField(max_length=MAX_TEXT_CHARACTERS, widget=forms.Textarea({"rows": 3}), **common)
     if item.type == ItemType.NUMBER:
         # A text box, since a number box sends nothing at all for what it cannot read.
-        return forms.FloatField(
+        return _NumberField(
             min_value=_bound(item.minimum, -MAX_NUMBER),
             max_value=_bound(item.maximum, MAX_NUMBER),
             localize=True,

@@ -100,7 +100,7 @@ def test_questions_errors_and_the_ways_a_session_stops(page, site, context, audi
 def test_the_pages_outside_a_session(page, site, audit):
     lab = open_study("lab", short=True, recruitment="lab_codes")
     open_study("web", short=True, recruitment="prolific", completed_code="A", quota_full_code="B")
-    participant_at(open_study("old", short=True, recruitment="prolific", completed_code="A"), None, "?PROLIFIC_PID=a")
+    participant_at(open_study("old", short=True, recruitment="prolific", completed_code="A"), "", "?PROLIFIC_PID=a")
 
     page.goto(f"{site.url}/s/lab/")
     press(page, page.get_by_role("button", name="I agree"))

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from studyapp.capture.selectors import cursor_table
 from studyapp.models import Participant
 from studyapp.participation import codes, quality
 from studyapp.participation.admin import sessions_url
-from tests.support.capture import ENDPOINT, summary_of
+from tests.support.capture import ENDPOINT, rows_of, summary_of
+from tests.support.dashboards import sign_in
 from tests.support.installation import wait_for
 from tests.support.participation import (
     answer_in_browser,
@@ -21,11 +21,14 @@ from tests.support.participation import (
     plan,
     press,
     questionnaire,
-    sign_in_browser,
 )
 from tests.support.studies import filler_articles, open_study, staff_member
 
 ASKED = [questionnaire({"key": "mood"}, {"key": "note", "type": "text"}), "interest"]
+OTHERS_REPLIES = {
+    "captive portal": {"body": "<h1>Log in</h1>"},
+    "proxy redirects": {"status": 302, "headers": {"Location": "/admin/login/"}},
+}
 
 
 def fill_in(page):
@@ -41,11 +44,7 @@ def continue_button(page):
     return page.locator("#step .actions button")
 
 
-def events_of(trial, *events):
-    return [event for event in cursor_table([trial])["event"] if event in events]
-
-
-@pytest.mark.parametrize("fault", ["network down", "server restarts", "reply lost"])
+@pytest.mark.parametrize("fault", ["network down", "server restarts", "reply lost", *OTHERS_REPLIES])
 def test_a_form_sent_during_an_outage_keeps_its_answers_and_is_stored_once(page, site, context, fault):
     visitor = participant_at(open_study(questionnaires=ASKED))
     open_in_browser(page, site, visitor)
@@ -56,6 +55,10 @@ def test_a_form_sent_during_an_outage_keeps_its_answers_and_is_stored_once(page,
         "reply lost": (
             lambda: page.route(page.url, lambda route: (route.fetch(max_redirects=0), route.abort()), times=2),
             lambda: None,
+        ),
+        **dict.fromkeys(
+            OTHERS_REPLIES,
+            (lambda: page.route(page.url, lambda route: route.fulfill(**OTHERS_REPLIES[fault])), page.unroute_all),
         ),
     }[fault]
 
@@ -117,8 +120,8 @@ def test_a_reload_while_reading_goes_on_with_the_same_trial_and_marks_an_interru
 
     first, second = visitor.participant.trials.order_by("code")
     wait_for(lambda: summary_of(first).complete, 30)
-    assert events_of(first, "load", "end") == ["load", "end", "load", "end"]
-    assert {(400, 300), (500, 350)} <= set(cursor_table([first])[["x", "y"]].itertuples(index=False))
+    assert [row[0] for row in rows_of(first, "load", "end")] == ["load", "end", "load", "end"]
+    assert {(400, 300), (500, 350)} <= {row[2:] for row in rows_of(first, "mousemove")}
     assert not second.page_loads.exists()
 
 
@@ -140,7 +143,7 @@ def test_with_two_tabs_the_stale_one_says_so_and_can_take_the_study_back(page, s
     trial = Participant.objects.get().trials.earliest("code")
     if step == "task1:article":
         wait_for(lambda: summary_of(trial).complete, 30)
-        assert events_of(trial, "start", "end") == ["start", "end"] * 3
+        assert [row[0] for row in rows_of(trial, "start", "end")] == ["start", "end"] * 3
 
 
 def test_a_reader_keeps_their_place_and_learns_when_another_computer_takes_over(page, site, client):
@@ -220,7 +223,8 @@ def test_the_completion_link_waits_for_the_data_but_not_for_ever(page, site, con
     expect(link).to_be_visible(timeout=30_000)
     expect(page.locator("#unsaved")).to_be_hidden(timeout=30_000)
     assert summary_of(visitor.participant.trials.get()).complete
-    assert (visitor.participant.flags, visitor.participant.exclusion_reason) == ({}, "")
+    # The page waits only so long for the request that clears the flag.
+    wait_for(lambda: (visitor.participant.flags, visitor.participant.exclusion_reason) == ({}, ""), 30)
 
 
 def test_a_touch_screen_is_told_before_consent_and_takes_no_cell(new_context, site):
@@ -259,7 +263,7 @@ def test_hostile_text_stays_text_for_participants_and_in_the_admin(page, site):
     for step in ("ranking", "task1:article"):
         open_in_browser(page, site, visitor.go_to(step))
         assert_only_text()
-    sign_in_browser(page, site, staff_member("eve", study))
+    sign_in(page.context, site, staff_member("eve", study))
     page.goto(site.url + reverse("admin:studyapp_participant_change", args=[visitor.pk]))
     page.get_by_label("Reason for excluding").fill(hostile)
     press(page, page.get_by_role("button", name="Exclude"))

@@ -173,9 +173,3 @@ def questionnaire(*items, places=("entry",), **fields):
     """A questionnaire named extra, whose items' texts default to their keys."""
     listed = [{"text": item["key"]} | item for item in items]
     return {"key": "extra", "title": "Extra", "places": places, "anchors": list("ABCDE"), "items": listed} | fields
-
-
-def sign_in_browser(page, site, user):
-    client = Client()
-    client.force_login(user)
-    page.context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.url}])

@@ -57,10 +57,10 @@ def _if_same_person(
     shared = pages.is_shared_computer(study)
     if study.recruitment == Study.Recruitment.LAB_CODES or (shared and here.finished_at):
         return None
-    if request.method == "POST" and not here.finished_at:  # The consent form of a second tab.
+    if request.POST.get("key") == here.browser_key:  # The form that began this session, sent again.
         return redirect(own_url)
     # At a shared computer, saying so is not enough: going on takes the personal code.
-    context = {"finished": here.finished_at, "session_url": "" if shared else own_url}
+    context = {"finished": here.finished_at, "began": here.started_at, "session_url": "" if shared else own_url}
     return public_page(request, "whose_turn", study, version, **context)
 
 

@@ -88,7 +88,8 @@ def _submit(request: HttpRequest, participant: Participant, route: Route) -> Htt
         if not skipped and not form.is_valid():
             return _step_page(request, participant, route, current, trial, form=form, status=422)
         flow.finish_step(participant=participant, route=route, values=None if skipped else form.cleaned_data)
-    return redirect(request.path)
+    # A script cannot tell our redirect from that of a proxy or a captive portal.
+    return HttpResponse(status=204) if "X-Requested-With" in request.headers else redirect(request.path)
 
 
 def _form(

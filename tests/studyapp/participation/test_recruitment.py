@@ -1,12 +1,14 @@
 """Links, codes, rate limits and withdrawal."""
 
 import html
+from datetime import timedelta
 
 import pytest
 from django.apps import apps
 from django.core import serializers
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -21,6 +23,7 @@ from tests.support.studies import draft_study, open_study
 
 pytestmark = pytest.mark.django_db
 PROLIFIC = "?PROLIFIC_PID=5f1a2b3c&STUDY_ID=77&SESSION_ID=9e8d7c"
+SONA_CREDIT = "https://school.sona-systems.com/webstudy_credit.aspx?experiment_id=12&credit_token=ab&survey_code="
 
 
 @pytest.fixture(autouse=True)
@@ -52,12 +55,11 @@ def test_prolific_ids_come_in_and_only_the_last_page_has_the_completion_link():
 
 
 def test_sona_gets_its_survey_code_back():
-    credit = "https://school.sona-systems.com/webstudy_credit.aspx?experiment_id=12&credit_token=ab&survey_code="
-    study = open_study(short=True, recruitment="sona", completion_url=credit + "XXXX")
+    study = open_study(short=True, recruitment="sona", completion_url=SONA_CREDIT + "XXXX")
 
     page = participant_at(study, "", "?survey_code=48213").page()
 
-    assert f'href="{credit}48213"' in html.unescape(page.text)
+    assert f'href="{SONA_CREDIT}48213"' in html.unescape(page.text)
 
 
 @pytest.mark.parametrize("person", ["", "{{%25PROLIFIC_PID%25}}", "%3Cb%3E", "a%00b", "=1%2B1", "x" * 101])
@@ -98,6 +100,34 @@ def test_knowing_a_recruitment_id_gives_no_second_participant_and_nothing_of_the
     assert intruder.client.get(owner.url).status_code == 404
     assert owner.page().status_code == 200
     assert Participant.objects.count() == 1
+
+
+def test_someone_whose_consent_got_no_reply_is_let_in_by_their_link():
+    study = open_study(short=True, recruitment="sona", completion_url=SONA_CREDIT)
+    lost = participant_at(study, None, "?survey_code=48213")
+    without_the_cookie = Client()
+
+    assert 'value="ranking"' in without_the_cookie.get(lost.link, follow=True).text
+    assert "already begun" in Client().get(lost.link).text
+    assert Participant.objects.count() == 1
+
+
+@pytest.mark.parametrize("lab_mode", [False, True])
+def test_a_consent_form_left_open_in_another_tab_never_leads_into_someones_run(lab_mode):
+    first = Visitor(open_study(short=True, lab_mode=lab_mode))
+    own_form, waiting_form = first.consent_form(), first.consent_form()
+    session = first.client.post(first.link, own_form).url
+
+    assert "Was it you?" in first.client.post(first.link, waiting_form).text
+    assert first.client.post(first.link, own_form).url == session
+    assert Participant.objects.count() == 1
+
+
+def test_whoever_is_asked_if_it_was_them_is_told_when_the_run_began():
+    first = participant_at(open_study(short=True))
+    Participant.objects.update(started_at=timezone.now() - timedelta(hours=3, minutes=5))
+
+    assert "3\N{NO-BREAK SPACE}hours ago" in first.client.get(first.link).text
 
 
 def test_another_id_in_the_same_browser_is_another_person():

@@ -94,3 +94,22 @@ def test_a_study_in_german_reads_decimal_commas_and_gives_errors_in_german():
     assert '<html lang="de"' in refused
     assert "Bitte eine Zahl eingeben" in refused
     assert visitor.participant.answers.get().value == 1.75
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "stored"),
+    [
+        ("de", "30.000", []),
+        ("de", "30000", [30000]),
+        ("de", "1.75", [1.75]),
+        ("en", "30,000", []),
+        ("en", "1.125", [1.125]),
+    ],
+)
+def test_a_thousands_separator_is_refused_rather_than_read_as_a_decimal_point(language, typed, stored):
+    asked = questionnaire({"key": "income", "type": "number"})
+    visitor = participant_at(open_study(language=language, questionnaires=[asked, "interest"]))
+
+    visitor.submit(income=typed)
+
+    assert list(visitor.participant.answers.values_list("value", flat=True)) == stored
