@@ -86,6 +86,21 @@ def test_a_reload_and_a_refusal_both_keep_the_answers_given_so_far(page, site):
     assert answers_of(visitor) == [1, "Half done"]
 
 
+def test_answers_that_are_too_long_together_are_kept_for_shortening(page, site):
+    essays = questionnaire(*({"key": key, "type": "text"} for key in "abcdef"))
+    visitor = participant_at(open_study(questionnaires=[essays, "interest"]))
+    open_in_browser(page, site, visitor)
+    for box in page.locator("textarea").all():
+        box.fill("東" * 5000)
+
+    continue_button(page).click()
+    expect(page.get_by_text("too long to send")).to_be_visible(timeout=30_000)
+    page.locator("textarea").last.fill("Less")
+    press(page, continue_button(page))
+
+    assert answers_of(visitor) == ["東" * 5000] * 5 + ["Less"]
+
+
 def test_a_double_click_and_back_then_submit_give_one_answer_and_the_current_step(page, site):
     study = open_study(questionnaires=ASKED)
     consent_in_browser(page, site, study)
