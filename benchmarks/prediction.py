@@ -107,7 +107,7 @@ def time() -> None:
     """Labels that follow reading time and nothing else: the cursor must not be said to add to it."""
     summaries, rng = [], np.random.default_rng(SEEDS[0])
     for seed in SEEDS[:5]:
-        study = Extracted.simulated(0, seed, people=50)
+        study = Extracted.simulated(0, seed, people=100)
         profiles = study.profiles(study.consensus())
         log_ms = np.log(profiles.set_index("trial_id")["reading_ms"][study.trials["trial_id"]].to_numpy())
         for _ in range(10):
@@ -187,8 +187,11 @@ def analyse_public(study: Extracted, name: str, column: str, goal: float | None 
     summary, paper = results.summary["prediction"], evaluate_paper(profiles, study.trials, target).tables["classifiers"]
     auc, interval = summary["auc"], f"{summary['auc_low']:.2f}–{summary['auc_high']:.2f}"
     report(
-        f"{name}, {column}: AUC", f"{auc:.3f} ({interval})", f"at least {goal}" if goal else "", goal and auc >= goal
+        f"{name}, {column}: AUC", f"{auc:.4f} ({interval})", f"at least {goal}" if goal else "", goal and auc >= goal
     )
+    if goal:
+        aucs = [robust_summary(profiles, study.trials, column, seed)["auc"] for seed in range(1, 10)]
+        report("  with nine other seeds for the folds", f"{min(aucs):.4f}–{max(aucs):.4f}, mean {np.mean(aucs):.4f}")
     report("  p; p beyond reading time", f"{summary['p_value']:.3f}; {summary['beyond_time_p_value']:.3f}")
     rivals = {"reading time alone": summary["time_only_auc"], "the paper's best classifier": paper["auc"].max()}
     for rival, value in rivals.items():

@@ -28,6 +28,7 @@ from studyapp.studies.access import studies_for
 from studyapp.trials.tables import collected_trials
 
 MAX_UPLOAD_BYTES = 50_000_000
+MAX_UPLOAD_HOURS = 1000  # Two rows can stand for a day of rest, so the size alone does not bound the work.
 
 
 class Studies(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
@@ -146,7 +147,13 @@ class Runs(mixins.RetrieveModelMixin, Endpoint):
         sent = serializers.TracesSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
         model = selectors.model_of(run)
-        scores = model.predict(_read_upload(sent.validated_data["cursor"]))
+        cursor = _read_upload(sent.validated_data["cursor"])
+        times = cursor.groupby("trial_id")["t_ms"]
+        if ((times.max() - times.min()) / 3_600_000).clip(upper=24).sum() > MAX_UPLOAD_HOURS:
+            raise InputError(
+                f"The traces last over {MAX_UPLOAD_HOURS:,} hours. Split them, or use `readtrace predict`."
+            )
+        scores = model.predict(cursor)
         return Response({"target": model.target, "simulated": run.study.simulated, "results": records(scores)})
 
 

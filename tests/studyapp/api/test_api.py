@@ -111,6 +111,15 @@ def test_bad_upload_names_the_file_and_line(api, run):
     assert re.match(r"mine\.csv.*line 3.*soon", reply.json()["detail"])
 
 
+def test_a_small_upload_of_very_long_traces_is_refused(api, run):
+    rows = "".join(f"{trial},0,1,1,start\n{trial},86000000,9,9,mousemove\n" for trial in range(50))
+    upload = SimpleUploadedFile("days.csv", f"trial_id,t_ms,x,y,event\n{rows}".encode())
+
+    reply = api.post(f"/api/v1/runs/{run.pk}/predict/", {"cursor": upload})
+
+    assert (reply.status_code, reply.json()["detail"][:34]) == (400, "The traces last over 1,000 hours. ")
+
+
 def test_schema_is_valid_openapi(tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
 
