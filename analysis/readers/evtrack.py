@@ -20,7 +20,7 @@ LOG = ("timestamp", "xpos", "ypos", "event")
 ADSERP_FIXATIONS = ("timestamp", "FPOGX", "FPOGY", "FPOGD")
 ADSERP_GAZE = ("timestamp", "BPOGX", "BPOGY")
 _ADSERP_NAME = re.compile(r"(p\d+)-b\d+-t\d+")
-_SPACED_HEADER = re.compile(rb"(?i)(?<![^\r\n\xbf]) *cursor +timestamp +xpos +ypos +event\b")
+_SPACED_HEADER = re.compile(rb"(?i)(?<![^\r\n\xbf])[ \x22]*cursor +timestamp +xpos +ypos +event\b")
 # A page may log any event. mouseover is named so that it does not pass for a mistyped mousemove.
 _EVENTS = ("mousemove", "mouseover", "click", "scroll")
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -30,7 +30,8 @@ def with_tabs(source: Source) -> Source:
     """Return evtrack's own space-separated form with tabs, without the later columns, which hold spaces themselves."""
 
     def tabbed(block: bytes) -> bytes:
-        return b"".join(b"\t".join(line.split(None, 5)[:5]) + b"\n" for line in block.splitlines())
+        # A spreadsheet takes each line for one cell, and saves it in quotation marks.
+        return b"".join(b"\t".join(line.strip(b'"').split(None, 5)[:5]) + b"\n" for line in block.splitlines())
 
     if not _SPACED_HEADER.search(source.head, 0, 2**14):
         return source

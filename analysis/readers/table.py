@@ -1,6 +1,7 @@
 """A table of text cells that knows its file and lines, and gives its columns as ids, numbers or values."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -28,11 +29,14 @@ from analysis.readers.spreadsheets import unguard, unguard_value
 MAX_ID_LENGTH = 200
 MAX_NAMES = 200_000  # The different ids or labels in one column.
 MAX_VALUES = 20_000_000  # The cells of a trials table.
+# A spreadsheet saves a number of 12 digits or more as it shows it. Times then run together, and so do ids.
+_SHORTENED = r"^\s*\d([.,]\d{1,5})?E\+[12]\d\s*$"
+_LOST_DIGITS = "was shortened by a spreadsheet, and has lost digits. Use the original file"
 
 
 def key(name: str) -> str:
     """Return a column name without case, spaces or punctuation, so that "Trial ID" is trial_id."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def index_names(names: Iterable[str]) -> dict[str, str]:
@@ -156,6 +160,8 @@ class Table:
         ids = self.categories(pattern)
         if unfit := [name for name in ids.cat.categories if not 0 < len(name) <= MAX_ID_LENGTH]:
             self.refuse(ids.isin(unfit).to_numpy(), pattern, f"is over {MAX_ID_LENGTH} characters long")
+        if shortened := [name for name in ids.cat.categories if re.match(_SHORTENED, name)]:
+            self.refuse(ids.isin(shortened).to_numpy(), pattern, _LOST_DIGITS)
         return ids
 
     def ids(self, pattern: str) -> pd.Series:
@@ -201,6 +207,8 @@ class Table:
             raise self.error(error.row, f"{self.find(pattern)} {cell} {error.cause}") from error
         if required:
             self.refuse(np.isnan(values), pattern, "is not a number")
+            if values.max(initial=0) >= 1e11:
+                self.refuse(matches(cells, _SHORTENED), pattern, _LOST_DIGITS)
         return values
 
     def values(self, name: str) -> pd.Series:

@@ -13,7 +13,7 @@ from analysis.errors import InputError
 from analysis.readers.contents import Contents, Recording, in_time
 from analysis.readers.settings import MS_PER_UNIT, Settings, parse_size, to_pixels
 from analysis.readers.sources import open_source, read_json
-from analysis.readers.table import Table
+from analysis.readers.table import Table, key
 from analysis.readers.tables import table_of
 
 NAME = re.compile(r"(.+)_physio(events)?(\.tsv(\.gz)?)")
@@ -39,7 +39,7 @@ def read(path: Path, settings: Settings) -> Contents:
     in_pixels = str(_part(about, "x_coordinate").get("Units")).lower() in ("px", "pixel", "pixels")
     settings = replace(
         settings,
-        screen=parse_size(str(display.get("ScreenResolution")).strip("[]")) or settings.screen,
+        screen=parse_size(re.sub(r"[][']|\.0\b", "", str(display.get("ScreenResolution")))) or settings.screen,
         origin=_ORIGINS.get(" ".join(re.findall(r"\w+", str(display.get("ScreenOrigin")))), settings.origin),
         time_unit=_time_unit(table, about, "timestamp") or settings.time_unit,
         position_unit="px" if in_pixels else settings.position_unit,
@@ -59,10 +59,13 @@ def read(path: Path, settings: Settings) -> Contents:
 def _fixations(path: Path, stem: str, gaze: pd.DataFrame, time_unit: str, notes: list[str]) -> pd.DataFrame | None:
     """Return the listed fixations, each at the mean of its samples; None if they are not on the samples' clock."""
     table, about = _described_table(path, stem, "physioevents")
-    if about.get("OnsetSource") != "timestamp" or not table.has("onset", "duration", "trial_type"):
+    if key(str(about.get("OnsetSource"))) != "timestamp" or not table.has("onset", "duration", "trial_type"):
         notes.append(f"Skipped {path.name}: it needs onset, duration, trial_type, and timestamp as its OnsetSource.")
         return None
     table = table.take((table.labels("trial_type", ("fixation",), others=True) == "fixation").to_numpy())
+    if not len(table):
+        notes.append(f"Skipped {path.name}: no trial_type is fixation.")
+        return None
     onset_ms = table.numbers("onset", required=True) * MS_PER_UNIT[_time_unit(table, about, "onset") or time_unit]
     duration_ms = table.numbers("duration") * MS_PER_UNIT[_time_unit(table, about, "duration") or "s"]
     onset_ms, duration_ms = onset_ms.round(3), duration_ms.round(3)
@@ -72,7 +75,7 @@ def _fixations(path: Path, stem: str, gaze: pd.DataFrame, time_unit: str, notes:
     x, y = (sums[stop] - sums[first]).T / np.where(stop > first, stop - first, np.nan)
     if lost := np.isnan(x).sum():
         notes.append(f"Skipped {lost:,} of the listed fixations, which have no duration or no valid sample.")
-    return in_time(onset_ms, x, y, duration_ms=duration_ms).dropna(ignore_index=True) if len(table) else None
+    return in_time(onset_ms, x, y, duration_ms=duration_ms).dropna(ignore_index=True)
 
 
 def _described_table(path: Path, stem: str, suffix: str) -> tuple[Table, dict[str, Any]]:
@@ -85,7 +88,8 @@ def _described_table(path: Path, stem: str, suffix: str) -> tuple[Table, dict[st
     table = table_of(headed, [header.split("\t")], 0)
     # BIDS writes n/a for a missing value. With a column left out, each later one would be taken for another.
     if len(table) and (table.text(table.header[-1]) == "").all():
-        raise table.error(0, f"there are fewer cells than the {len(columns)} Columns of {stem}_{suffix}.json")
+        cause = f"there are fewer cells than the {len(columns)} Columns of {stem}_{suffix}.json"
+        raise table.error(0, f"{cause}. BIDS puts tabs between cells, and n/a into empty ones")
     return table, about
 
 

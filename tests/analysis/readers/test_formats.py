@@ -147,8 +147,9 @@ def test_pupil_labs_files_of_one_surface_are_one_recording_with_y_flipped(tmp_pa
     assert dataset.trials["gaze_lost_share"].tolist() == [0.5]
 
 
-def test_bids_inherits_its_description_and_follows_its_origin(tmp_path):
-    display = {"ScreenResolution": [800, 600], "ScreenOrigin": ["bottom", "left"]}
+@pytest.mark.parametrize("screen", [[800, 600], [800.0, 600.0], ["800", "600"]], ids=str)
+def test_bids_inherits_its_description_and_follows_its_origin(screen, tmp_path):
+    display = {"ScreenResolution": screen, "ScreenOrigin": ["bottom", "left"]}
     path = write(tmp_path, "sub-01/beh/sub-01_task-a_physio.tsv.gz", gzip.compress(samples.BIDS.encode()))
     with pytest.raises(InputError, match=r"needs sub-01_task-a_physio.json"):
         read_recordings(path)
@@ -174,8 +175,13 @@ def test_adserp_gaze_is_put_on_the_clock_of_its_cursor_log(tmp_path):
 
 @pytest.mark.parametrize(
     "saved",
-    ["My log\n\n" + samples.EVTRACK, "\ufeff" + samples.EVTRACK.upper(), samples.EVTRACK.replace(" ", "  ")],
-    ids=["a title", "upper case", "two spaces"],
+    [
+        "My log\n\n" + samples.EVTRACK,
+        "\ufeff" + samples.EVTRACK.upper(),
+        samples.EVTRACK.replace(" ", "  "),
+        "".join('"' + line.replace('"', '""') + '"\n' for line in samples.EVTRACK.splitlines()),
+    ],
+    ids=["a title", "upper case", "two spaces", "a cell a line"],
 )
 def test_evtracks_own_form_as_people_save_it(saved, tmp_path):
     assert rows(read_cursor(write(tmp_path, "a.csv", saved))) == [
@@ -227,7 +233,7 @@ def test_a_word_that_its_program_does_not_write_is_refused(fault, tmp_path):
 
 
 def test_a_programs_words_count_however_another_has_saved_them(tmp_path):
-    text = PRO_LAB.replace("\tFixation\t", "\t FIXATION\t").replace("Eye Tracker", "eye_tracker")
+    text = PRO_LAB.replace("\tFixation\t", "\t ＦIXATION\t").replace("Eye Tracker", "eye_tracker")
     text += "250000\tGyroscope\tAnn\tR1\tMy own event\t\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\n"
     asc = samples.EYELINK.replace("EFIX R", "MSG 104 one line\n>>> and another\nEFIX R")
 

@@ -54,6 +54,8 @@ REFUSED = {
     "below a cell of two lines": (HEADER + '"a\nb",0,1,2,\nc,soon,1,2,\n', r"line 4: t_ms 'soon' is not a number"),
     "below Windows lines": (CURSOR.replace("1500", "far").replace("\n", "\r\n"), r"line 4: y 'far'"),
     "no id": (CURSOR.replace("NA", ""), r"line 4: trial_id is empty"),
+    "a shortened time": (CURSOR.replace("16.25", "1.67119E+12"), r"line 3: t_ms '1.67119E\+12' was shortened by a"),
+    "a shortened id": (CURSOR.replace("NA", "2.02401E+13"), r"line 4: trial_id '2.02401E\+13' was shortened by a"),
     "infinity": (CURSOR.replace("1200.5", "inf"), r"line 3: x 'inf' is too large"),
     "doubtful mark": ("trial_id;t_ms;x;y\na;1.500;2;3\n", r"line 2: t_ms '1.500' could hold a decimal mark or grouped"),
     "doubtful among tabs": ("trial_id\tt_ms\tx\ty\na\t980\t2\t3\na\t1.250\t2\t3\n", r"line 3: t_ms '1.250' could hold"),
