@@ -1,28 +1,34 @@
 """Adding many articles at once, from a spreadsheet or JSON."""
 
+import io
 import json
+import zipfile
 from collections.abc import Iterator, Mapping
-from typing import Any
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
 
 from django.core.files import File
 
 from analysis.errors import InputError
-from analysis.readers.sources import decode
-from analysis.readers.table import fits, key
+from analysis.readers.sources import decode, is_workbook
+from analysis.readers.table import index_names, look_up
 from analysis.readers.tables import parse_table
 from studyapp.models import Study
-from studyapp.models.drafts import PROSE
+from studyapp.models.drafts import LINE, PROSE
 from studyapp.studies import drafts, text
 from studyapp.studies.definition import MAX_ARTICLES, Article
 from studyapp.studies.editing import editing, known_genres
 from studyapp.studies.images import redrawn_image, store_images
+from studyapp.studies.pool import check_pool
 from studyapp.studies.schema import name_from, parse
 
 MAX_FILE_BYTES = 10 * 2**20
+MAX_VALUES = 500_000
 # The names under which each field may come, best first. Other columns are ignored.
+BODY = "text|body|paragraphs|content|article"
 COLUMNS = {
     "title": "title|headline",
-    "body": "text|body|paragraphs|content|article",
     "genre": "genre|category|topic",
     "condition": "condition|pre_rated|pre_rated_as",
     "key": "id|key",
@@ -34,20 +40,23 @@ COLUMNS = {
     "licence_url": "licence_url|license_url",
     "note": "note",
 }
-_REQUIRED = [COLUMNS["title"], COLUMNS["body"]]
 
-Record = tuple[str, dict[str, str]]  # Where it stands in the file, and its fields.
+
+class Record(NamedTuple):
+    where: str  # Its place in the file.
+    body: str | list[str]  # Text as it would be pasted, or plain paragraphs.
+    fields: dict[str, str]  # Those of COLUMNS.
 
 
 def load_articles(*, study: Study, file: File, images: Mapping[str, File]) -> int:
     """Add all of the file's articles or none, and return how many. `images` are the files that it names."""
     name = file.name or "The file"
     content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{name} is over {MAX_FILE_BYTES // 2**20} MB.")
-    records = list((_json_records if name.lower().endswith(".json") else _table_records)(content, name))
+    _check_size(content, name)
+    records = (_json_records if name.lower().endswith(".json") else _table_records)(content, name)
     if not records:
         raise InputError(f"{name} holds no articles.")
+    check_pool(["\n\n".join(each.body) if isinstance(each.body, list) else each.body for each in records])
     with editing(study):
         drafts.add_articles(study=study, articles=list(_articles(study, records, images)))
     return len(records)
@@ -57,32 +66,64 @@ def _articles(study: Study, records: list[Record], images: Mapping[str, File]) -
     genres = known_genres(study)
     keys = set(study.articles.values_list("key", flat=True))
     titles = set(study.articles.values_list("title", flat=True))
-    given_keys = {fields["key"] for _, fields in records}
+    given_keys = {record.fields["key"] for record in records}
     uploads = {name.casefold(): file for name, file in images.items()}
-    for where, fields in records:
-        for field, word in (("title", "title"), ("body", "text")):
-            if not fields[field]:
-                raise InputError(f"{where}: the {word} is empty.")
+
+    @cache
+    def stored(upload: File) -> dict[str, Any]:
+        image, picture = redrawn_image(upload)
+        store_images(study=study, images=[image])
+        return picture.model_dump()
+
+    for where, written, cells in records:
+        fields = {field: " ".join(filter(None, map(str.strip, cell.splitlines()))) for field, cell in cells.items()}
+        body = _markdown(written)
+        if not (fields["title"] and body):
+            raise InputError(f"{where}: the {'text' if fields['title'] else 'title'} is empty.")
+        if len(body) > PROSE:
+            raise InputError(f"{where}: the text is over {PROSE:,} characters long.")
+        if problem := text.markup_problem(body, article=True):
+            raise InputError(f"{where}: {problem}")
         if fields["title"] in titles:
             raise InputError(f"{where}: there is already an article titled “{fields['title']}”.")
         if fields["key"] in keys:
             raise InputError(f"{where}: there is already an article with the id “{fields['key']}”.")
         image_name, alt = fields.pop("image"), fields.pop("alt")
         data: dict[str, Any] = fields | {
+            "body": body,
             "key": fields["key"] or name_from(fields["title"], fallback="article", taken=keys | given_keys),
             "genre": genres.setdefault(fields["genre"].casefold(), fields["genre"]),
             "condition": fields["condition"].casefold(),
         }
         if image_name:
             if (upload := uploads.get(image_name.casefold())) is None:
-                raise InputError(f"{where}: the image “{image_name}” is not among the images that you chose.")
-            image, picture = redrawn_image(upload)
-            store_images(study=study, images=[image])
-            data["image"] = picture.model_dump() | {"alt": alt}
+                raise InputError(f"{where}: the image “{image_name[:LINE]}” is not among the images that you chose.")
+            data["image"] = stored(upload) | {"alt": alt}
         article = parse(Article, data, where=where)
         keys.add(article.key)
         titles.add(article.title)
         yield article
+
+
+def _markdown(body: str | list[str]) -> str:
+    if isinstance(body, str):
+        return text.separate_paragraphs(body)
+    return "\n\n".join(text.literal_paragraph(paragraph) for paragraph in body if paragraph.strip())
+
+
+def _check_size(content: bytes, name: str) -> None:
+    """Refuse what would take far more time or memory to read than any file of articles."""
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{name} is over {MAX_FILE_BYTES // 2**20} MB.")
+    if not is_workbook(content):
+        if sum(map(content.count, b",;|\t\r\n[{")) > MAX_VALUES:
+            raise InputError(f"{name} has over {MAX_VALUES:,} values, counting its separators and line breaks.")
+        return
+    unpacked = 0
+    with suppress(Exception):  # The table reader says what is wrong with a damaged workbook.
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    if unpacked > MAX_FILE_BYTES:
+        raise InputError(f"{name} is over {MAX_FILE_BYTES // 2**20} MB when unpacked. Save the articles' sheet as CSV.")
 
 
 def _check_count(count: int, name: str) -> None:
@@ -90,19 +131,20 @@ def _check_count(count: int, name: str) -> None:
         raise InputError(f"{name} has {count:,} articles; a study holds {MAX_ARTICLES} at most.")
 
 
-def _table_records(content: bytes, name: str) -> Iterator[Record]:
-    table = parse_table(content, name, [_REQUIRED])
+def _table_records(content: bytes, name: str) -> list[Record]:
+    table = parse_table(content, name, [[COLUMNS["title"], BODY]])
     _check_count(len(table), name)
     columns = {
-        field: table.text(pattern).tolist() if pattern in _REQUIRED or table.has(pattern) else [""] * len(table)
+        field: table.text(pattern).tolist() if field == "title" or table.has(pattern) else [""] * len(table)
         for field, pattern in COLUMNS.items()
     }
-    for row, line in enumerate(table.lines):
-        fields = {field: cells[row] for field, cells in columns.items()}
-        yield f"{name}, line {line}", fields | {"body": text.separate_paragraphs(fields["body"])}
+    return [
+        Record(f"{name}, line {line}", body, {field: cells[row] for field, cells in columns.items()})
+        for row, (line, body) in enumerate(zip(table.lines, table.text(BODY), strict=True))
+    ]
 
 
-def _json_records(content: bytes, name: str) -> Iterator[Record]:
+def _json_records(content: bytes, name: str) -> list[Record]:
     source = decode(content, name)
     try:
         data = json.loads(source, parse_int=str, parse_float=str)
@@ -114,21 +156,19 @@ def _json_records(content: bytes, name: str) -> Iterator[Record]:
     if not isinstance(listed, list) or not all(isinstance(entry, dict) for entry in listed):
         raise InputError(f"{name} must hold a list of articles, each with a title and a text.")
     _check_count(len(listed), name)
-    for number, entry in enumerate(listed, 1):
-        where = f"{name}, article {number}"
-        yield where, {field: _json_text(entry, field, where) for field in COLUMNS}
+    return [_json_record(entry, f"{name}, article {number}") for number, entry in enumerate(listed, 1)]
 
 
-def _json_text(entry: dict[str, Any], field: str, where: str) -> str:
-    names = (name for option in COLUMNS[field].split("|") for name in entry if fits(key(name), option))
-    value = next((entry[name] for name in names if entry[name] is not None), "")
-    parts = value if field == "body" and isinstance(value, list) else [value]
-    try:
-        size = len("\n\n".join(parts).encode().decode())  # Fails on what is not text, and on half a surrogate pair.
-    except (TypeError, UnicodeError):
-        raise InputError(f"{where}: the {field} is not text.") from None
-    if size > PROSE:
-        raise InputError(f"{where}: the {field} is over {PROSE:,} characters long.")
-    if isinstance(value, list):
-        return "\n\n".join(text.literal_paragraph(part) for part in value if part.strip())
-    return text.separate_paragraphs(value) if field == "body" else value.strip()
+def _json_record(entry: dict[str, Any], where: str) -> Record:
+    names = index_names(name for name, value in entry.items() if value is not None)
+
+    def given(field: str, pattern: str) -> Any:
+        value = entry[name] if (name := look_up(names, pattern)) else ""
+        try:
+            # This fails on what is not text, and on half a surrogate pair.
+            "".join(value if field == "body" and isinstance(value, list) else [value]).encode()
+        except (TypeError, UnicodeError):
+            raise InputError(f"{where}: the {field} is not text.") from None
+        return value
+
+    return Record(where, given("body", BODY), {field: given(field, pattern) for field, pattern in COLUMNS.items()})

@@ -15,7 +15,6 @@ from studyapp.studies.questionnaires import Placement, Questionnaire
 from studyapp.studies.schema import Identifier, Line, Note, Part, Prose, Text, WebAddress, require_unique
 
 MAX_ARTICLES = 500
-MAX_ARTICLE_CHARACTERS = 3_000_000  # Of all articles together.
 MAX_RESULTS = 30
 MAX_QUESTIONNAIRES = 30
 
@@ -104,8 +103,6 @@ class Definition(Part):
         require_unique((each.key for each in self.stimuli), "articles" if self.articles else "search tasks")
         if self.search_tasks if self.kind == "reading" else self.articles:
             raise ValueError("A reading study has only articles, and a search study only search tasks.")
-        if sum(len(article.body) for article in self.articles) > MAX_ARTICLE_CHARACTERS:
-            raise ValueError(f"The articles together have over {MAX_ARTICLE_CHARACTERS:,} characters.")
         if self.needs_ranking and self.task_count != 2:
             raise ValueError("A ranked design has two tasks. For another number, choose the assigned design.")
         return self

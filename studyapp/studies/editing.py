@@ -8,7 +8,8 @@ from django.db import IntegrityError, transaction
 from analysis.errors import InputError
 from studyapp.models import Draft, Study
 from studyapp.studies import drafts
-from studyapp.studies.definition import MAX_ARTICLES, definition_of
+from studyapp.studies.definition import definition_of
+from studyapp.studies.pool import check_pool
 from studyapp.studies.presets import instruments
 
 
@@ -28,8 +29,7 @@ def editing(study: Study) -> Iterator[None]:
             raise InputError(
                 "The draft was changed elsewhere at the same moment. Look at it, then try again."
             ) from None
-        if study.articles.count() > MAX_ARTICLES:
-            raise InputError(f"A study holds {MAX_ARTICLES} articles at most.")
+        check_pool(study.articles.values_list("body", flat=True))
         draft = drafts.draft_definition(study)
         if study.images.exists():
             definitions = [draft, *map(definition_of, study.versions.defer("definition"))]

@@ -1,19 +1,26 @@
 """A study as one YAML file: its definition, and its images in Base64."""
 
 import base64
+import io
+import sys
 from typing import Any
 
 import yaml
 
 from analysis.errors import InputError
 from studyapp.models import Image, Study
+from studyapp.models.drafts import NAME
 from studyapp.studies.definition import Definition
-from studyapp.studies.images import exact_image
+from studyapp.studies.images import MAX_IMAGE_BYTES, exact_image
+from studyapp.studies.pool import check_pool
 from studyapp.studies.schema import parse, repeated
+from studyapp.studies.text import markup_problem
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_DEPTH = 12
 MAX_VALUES = 200_000
+MAX_VALUE_BYTES = MAX_IMAGE_BYTES * 3 // 2  # Room for an image in Base64, in indented lines.
+MAX_LOADED_BYTES = 128 * 2**20  # One emoji makes every letter of its text take four bytes.
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -32,8 +39,19 @@ class _Loader(yaml.CBaseLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)
         if twice := repeated(key.value for key, _ in node.value):
-            raise yaml.MarkedYAMLError(problem=f"“{twice[0]}” is given twice", problem_mark=node.start_mark)
+            raise yaml.MarkedYAMLError(problem=f"“{twice[0][:NAME]}” is given twice", problem_mark=node.start_mark)
         return mapping
+
+
+class _Source(io.BytesIO):
+    """Stops the parser in the middle of a value that is too long."""
+
+    value_start = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        if self.tell() - self.value_start > MAX_VALUE_BYTES:
+            raise yaml.MarkedYAMLError(problem=f"a value is over {MAX_VALUE_BYTES // 2**20} MB long")
+        return super().read(size)
 
 
 def write_study_file(study: Study, definition: Definition) -> bytes:
@@ -42,10 +60,12 @@ def write_study_file(study: Study, definition: Definition) -> bytes:
     data = definition.model_dump(mode="json", exclude=lists, exclude_none=True)
     data |= definition.model_dump(mode="json", include=lists, exclude_defaults=True)
     if digests := {picture.digest for picture in definition.pictures()}:
-        images = study.images.filter(digest__in=digests).order_by("digest")
+        images = study.images.filter(digest__in=digests).order_by("digest").iterator(chunk_size=4)
         data["images"] = {image.digest: base64.encodebytes(image.data).decode() for image in images}
-    text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
-    return f"# A Readtrace study. Load it under “New study”.\n{text}".encode()
+    file = io.BytesIO()
+    file.write("# A Readtrace study. Load it under “New study”.\n".encode())
+    yaml.dump(data, file, _Dumper, encoding="utf-8", sort_keys=False, allow_unicode=True, width=110)
+    return file.getvalue()
 
 
 def read_study_file(content: bytes, name: str) -> tuple[Definition, list[Image]]:
@@ -66,15 +86,18 @@ def read_study_file(content: bytes, name: str) -> tuple[Definition, list[Image]]
         raise InputError(f"{name} is not in format 1. It may come from a newer Readtrace.")
     encoded = data.pop("images", {})
     definition = parse(Definition, data, where=name)
+    _check_texts(definition, name)
     digests = {picture.digest for picture in definition.pictures()}
     return definition, [_image(encoded, digest, name) for digest in sorted(digests)]
 
 
 def _check_shape(content: bytes) -> None:
     """Refuse, before anything is built, what could take far more memory than the file's size."""
-    depth = 0
+    source, depth, loaded = _Source(content), 0, 0
     event: Any
-    for count, event in enumerate(yaml.parse(content, _Loader)):
+    for count, event in enumerate(yaml.parse(source, _Loader)):
+        source.value_start = source.tell()
+        loaded += sys.getsizeof(event.value) if isinstance(event, yaml.ScalarEvent) else 0
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
             problem = "a study file cannot use aliases (*name); write the value out"
@@ -82,16 +105,28 @@ def _check_shape(content: bytes) -> None:
             problem = f"values are nested over {MAX_DEPTH} deep"
         elif count > MAX_VALUES:
             problem = f"there are over {MAX_VALUES:,} values"
+        elif loaded > MAX_LOADED_BYTES:
+            problem = "there is more text than a study can hold"
         else:
             continue
         raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
 
 
+def _check_texts(definition: Definition, name: str) -> None:
+    check_pool([article.body for article in definition.articles])
+    for field in ("consent", "instructions", "debrief"):
+        if problem := markup_problem(getattr(definition, field)):
+            raise InputError(f"{name}: {field}: {problem}")
+    for number, article in enumerate(definition.articles, 1):
+        if problem := markup_problem(article.body, article=True):
+            raise InputError(f"{name}: articles › {number} › body: {problem}")
+
+
 def _image(encoded: Any, digest: str, name: str) -> Image:
     where = f"{name}: the image {digest[:12]}"
     try:
-        content = base64.b64decode(encoded[digest])
-    except (KeyError, TypeError, ValueError):
+        content = base64.b64decode(encoded.pop(digest))
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise InputError(f"{where} is missing or damaged.") from None
     image, _ = exact_image(content, name=where)
     if image.digest != digest:

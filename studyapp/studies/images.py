@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,13 +11,16 @@ import PIL.ImageOps
 from django.core.files import File
 from django.db.models import Sum
 from django.db.models.functions import Length
+from PIL.JpegImagePlugin import JpegImageFile
 
 from analysis.errors import InputError
 from studyapp.models import Image, Study
 from studyapp.studies.definition import Picture
 
 MAX_IMAGE_BYTES = 15 * 2**20
-MAX_PIXELS = 50_000_000
+MAX_PIXELS = 16_000_000
+MAX_JPEG_PIXELS = 50_000_000  # A JPEG can be decoded at a smaller size.
+MAX_SIDE_PX = 20_000
 MAX_STUDY_IMAGE_BYTES = 64 * 2**20
 LONGEST_SIDE_PX = 1600
 _STORED = ["PNG", "JPEG"]
@@ -26,10 +30,14 @@ _STORED = ["PNG", "JPEG"]
 def _opened(data: bytes, name: str, formats: list[str]) -> Iterator[PIL.Image.Image]:
     if len(data) > MAX_IMAGE_BYTES:
         raise InputError(f"{name} is over {MAX_IMAGE_BYTES // 2**20} MB.")
-    too_large = InputError(f"{name} has over {MAX_PIXELS // 10**6} million pixels.")
+    too_large = InputError(
+        f"{name} has too many pixels. A JPEG can have {MAX_JPEG_PIXELS // 10**6} million, another image "
+        f"{MAX_PIXELS // 10**6} million, and a side {MAX_SIDE_PX:,}."
+    )
     try:
         with PIL.Image.open(io.BytesIO(data), formats=formats) as picture:
-            if picture.width * picture.height > MAX_PIXELS:
+            most = MAX_JPEG_PIXELS if isinstance(picture, JpegImageFile) else MAX_PIXELS
+            if picture.width * picture.height > most or max(picture.size) > MAX_SIDE_PX:
                 raise too_large
             yield picture
     except (PIL.Image.DecompressionBombError, InputError):
@@ -56,7 +64,12 @@ def redrawn_image(upload: File) -> tuple[Image, Picture]:
     data, name, output = upload.read(MAX_IMAGE_BYTES + 1), upload.name or "The image", io.BytesIO()
     with _opened(data, name, [*_STORED, "GIF", "WEBP"]) as picture:
         lossless = picture.format in ("PNG", "GIF") or picture.has_transparency_data
-        upright = PIL.ImageOps.exif_transpose(picture).convert("RGBA" if picture.has_transparency_data else "RGB")
+        scale = LONGEST_SIDE_PX / max(picture.size)
+        picture.draft(None, (math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
+        PIL.ImageOps.exif_transpose(picture, in_place=True)
+        # Converting 16-bit greys as they are would turn nearly all of them white.
+        eight_bit = picture.point(lambda grey: grey / 257) if picture.mode == "I;16" else picture
+        upright = eight_bit.convert("RGBA" if picture.has_transparency_data else "RGB")
         upright.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
         upright.info.clear()
         upright.save(output, "PNG" if lossless else "JPEG", quality=88)

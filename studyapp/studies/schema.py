@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from analysis.errors import InputError
 from studyapp.models.drafts import LINE, NAME, NOTE, PROSE
 
+COLUMN_NAME = re.compile("([a-z][a-z0-9_]*)?")
 IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 
 
@@ -21,7 +22,7 @@ def _storable(text: str) -> str:
 
 
 def _column_name(text: str) -> str:
-    if not re.fullmatch("([a-z][a-z0-9_]*)?", text):
+    if not COLUMN_NAME.fullmatch(text):
         raise ValueError(f"“{text}” must be small letters, digits and _, and start with a letter.")
     return text
 
@@ -67,8 +68,8 @@ def parse(part: type[P], data: Any, *, where: str = "") -> P:
     try:
         return part.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        path = " › ".join(str(step + 1) if isinstance(step, int) else step for step in first["loc"])
+        first = error.errors(include_url=False, include_input=False)[0]
+        path = " › ".join(str(step + 1) if isinstance(step, int) else step[:NAME] for step in first["loc"])
         cause = first["msg"].removeprefix("Value error, ").replace("Tuple", "The list").rstrip(".")
         if first["type"] == "too_long" and len(first["loc"]) == 1:
             cause = f"There can be {first['ctx']['max_length']} at most"

@@ -9,10 +9,13 @@ import nh3
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+MAX_ELEMENTS = 2_000
 _INLINE = {"b", "br", "code", "em", "i", "small", "strong", "sub", "sup", "u"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "tr", "blockquote", "section", "figcaption", *_HEADINGS}
 _BLOCK_TAG = re.compile(f"<(/?(?:{'|'.join(sorted(_BLOCKS))}))>")
+_START_TAG = re.compile("<[A-Za-z]")
+_REOPENED = {"a", "big", "font", "nobr", "s", "strike", "tt", *_INLINE}  # In every paragraph, until they are closed.
 _STARS_IN_A_WORD = re.compile(r"(?<=[^\W_])\*+(?=[^\W_])")  # They censor it, and are not emphasis.
 
 _PROSE = MarkdownIt("commonmark", {"breaks": True}).disable(["code", "image"])
@@ -27,6 +30,20 @@ class Block:
     tag: str
     html: SafeString
     area: str
+
+
+def markup_problem(text: str, *, article: bool = False) -> str:
+    """Say why a new text is refused, if it is: repairing careless HTML takes the square of its size in memory."""
+    if not _START_TAG.search(text):
+        return ""
+    written = (_ARTICLE if article else _PROSE).render(text)
+    if _is_small(written) and _is_small(nh3.clean(written, tags=_REOPENED, attributes={"*": set()})):
+        return ""
+    return f"The text has over {MAX_ELEMENTS:,} HTML elements. Look for unclosed tags, or paste it as plain text."
+
+
+def _is_small(markup: str) -> bool:
+    return len(_START_TAG.findall(markup)) <= MAX_ELEMENTS
 
 
 def render_prose(text: str) -> SafeString:

@@ -97,6 +97,11 @@ def image_file(name="photo.png", size=(40, 30), colour="teal", **options):
     return SimpleUploadedFile(name, content.getvalue())
 
 
+def unclosed_tags(count, paragraphs):
+    """HTML that grows to `count` times `paragraphs` elements when a parser repairs it."""
+    return "<p>" + "".join(f"<b a={number}>" for number in range(count)) + "<p>x" * paragraphs
+
+
 def form_data(response, **changes):
     """What a browser would post from the page's form and its rows, after these changes. None clears a field."""
     rows = response.context.get("rows")

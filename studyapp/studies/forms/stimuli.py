@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from studyapp.models import Article, SearchResult, SearchTask
+from studyapp.models.drafts import PROSE
 from studyapp.studies import text
 from studyapp.studies.definition import MAX_RESULTS
 from studyapp.studies.editing import known_genres
@@ -55,6 +56,10 @@ class ArticleForm(PictureForm):
 
     def clean_body(self) -> str:
         body = text.separate_paragraphs(self.cleaned_data["body"])
+        if len(body) > PROSE:
+            raise forms.ValidationError(f"With empty lines between its paragraphs, this is over {PROSE:,} characters.")
+        if problem := text.markup_problem(body, article=True):
+            raise forms.ValidationError(problem)
         if not text.article_blocks(body):
             raise forms.ValidationError("None of this is text that can be shown.")
         return body

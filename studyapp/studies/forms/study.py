@@ -13,6 +13,7 @@ from studyapp.studies import checks, drafts
 from studyapp.studies.forms.base import Layout, text_box
 from studyapp.studies.presets import PRESETS
 from studyapp.studies.recruitment import recruitment_problem
+from studyapp.studies.text import markup_problem
 
 
 class NewStudyForm(Layout, forms.Form):
@@ -86,6 +87,12 @@ class TextsForm(PartForm):
         model = Draft
         fields = ["title", "contact", "consent", "instructions", "debrief", "language"]
         widgets = {"consent": text_box(18), "instructions": text_box(8), "debrief": text_box(8)}
+
+    def clean(self) -> dict[str, Any]:
+        for name in ("consent", "instructions", "debrief"):
+            if problem := markup_problem(self.cleaned_data.get(name, "")):
+                self.add_error(name, problem)
+        return self.cleaned_data
 
 
 class ReadingDesignForm(PartForm):

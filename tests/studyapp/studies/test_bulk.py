@@ -80,6 +80,12 @@ def test_a_faulty_file_names_its_fault_and_adds_nothing(empty_study, name, conte
     assert not empty_study.articles.exists()
 
 
+def test_a_line_break_in_a_title_or_genre_is_a_space(empty_study):
+    (article,) = load(empty_study, "a.csv", 'title,genre,text\n"Ferry \nruns late","Sea\r\ntravel",Words\n')
+
+    assert (article.title, article.genre) == ("Ferry runs late", "Sea travel")
+
+
 def test_images_are_matched_by_file_name(client, empty_study):
     table = SimpleUploadedFile("a.csv", b"title,text,image,image description\nA,Words,CAT.png,A cat\nB,Words,,\n")
     images = [image_file("dog.png", (5, 5)), image_file("cat.png", (8, 6))]
