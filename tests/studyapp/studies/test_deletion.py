@@ -1,10 +1,15 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pandas as pd
+import pytest
 from django.apps import apps
-from django.db import connection, models
+from django.db import connection, models, transaction
 
 from studyapp.capture.services import store_traces
 from studyapp.models import Artifact, Batch, Fixations, GazeJoin, SavedModel, Study
 from studyapp.studies import services
+from studyapp.studies.deletion import delete_study
 from tests.support.studies import open_study, page_url, submit
 
 
@@ -48,6 +53,38 @@ def test_deleting_needs_a_closed_study_and_its_name_and_then_leaves_no_row(clien
 
     connection.check_constraints()
     assert row_counts() == before
+
+
+def is_holding_someone_up():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+        return bool(cursor.fetchall())
+
+
+@pytest.mark.parametrize("writer", ["runs", "participants"])
+def test_deleting_waits_for_a_worker_or_participant_who_is_storing_something(transactional_db, writer):
+    study = open_study(short=True)
+    collect(study, 1)
+    services.set_status(study=study, status="closed")
+
+    def delete():
+        try:
+            delete_study(study=study)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as thread, transaction.atomic():
+        held = getattr(study, writer).select_for_update(no_key=True).get()
+        deletion = thread.submit(delete)
+        while not (is_holding_someone_up() or deletion.done()):
+            time.sleep(0.01)
+        if writer == "runs":
+            Artifact.objects.create(study=study, key="b", data=b"")
+        else:
+            held.trials.create(study=study, code="late")
+
+    deletion.result()
+    assert not any(row_counts().values())
 
 
 def test_every_link_between_the_sites_tables_is_one_that_deletion_handles():
