@@ -12,9 +12,11 @@ from studyapp.studies.access import can_edit, studies_for
 from studyapp.studies.checks import PAGES
 from studyapp.studies.definition import Picture
 from studyapp.studies.progress import NextStep, next_step, with_progress
+from studyapp.studies.text import word_count
 
 register = template.Library()
 register.filter("can_edit", can_edit)
+register.filter("word_count", word_count)
 
 HOME_PAGE_STUDIES = 30
 

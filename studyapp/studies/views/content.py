@@ -18,7 +18,6 @@ from studyapp.studies.forms.base import PictureForm
 from studyapp.studies.forms.questionnaires import ItemForms, QuestionnaireForm
 from studyapp.studies.forms.stimuli import ArticleForm, BulkForm, SearchResultForms, SearchTaskForm
 from studyapp.studies.presets import instruments
-from studyapp.studies.text import word_count
 from studyapp.studies.views.base import picked, reporting, saved, show, study_page, submitted
 
 READING, SEARCH = [Study.Kind.READING], [Study.Kind.SEARCH]
@@ -74,8 +73,8 @@ def articles(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         _change_ticked(request, study, study.articles)
         return redirect("studies:articles", study.slug)
-    rows = [(row, word_count(row.body)) for row in study.articles.order_by("genre", "pk")]
-    notes = Counter(row.note for row, _ in rows if row.note)
+    rows = study.articles.order_by("genre", "pk")
+    notes = Counter(row.note for row in rows if row.note)
     return show(
         request,
         "articles",
