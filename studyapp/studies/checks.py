@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from analysis.gaze import quality
 from studyapp.models.drafts import Design, ItemType, Shuffle
@@ -116,6 +117,8 @@ def stimulus_problems(definition: Definition) -> Iterator[str]:
         yield f"There are {len(definition.genres)} genres; this design can balance {MAX_GENRES} at most."
     elif definition.design != Design.RANKED and "" in definition.genres and len(definition.genres) > 1:
         yield "Some articles have a genre and some have none. Give one to all of them, or to none."
+    elif twins := repeated(" ".join(normalize("NFKC", genre).casefold().split()) for genre in definition.genres):
+        yield f"The genre “{twins[0]}” is written in two ways, which would count as two genres. Write it in one."
     elif definition.needs_ranking:
         yield from _ranking_problems(definition)
     else:
@@ -176,7 +179,31 @@ def version_advice(draft: Definition, taken: Iterable[Definition]) -> list[Findi
     for column in sorted(changed):
         message = f"“{column}” had another range for earlier participants, and analyses would pool the two. Rename it."
         found.append(Finding("questionnaires", message))
+    for column in sorted({column for each in taken for column in _rescored(each, draft)} - changed):
+        message = f"“{column}” was scored otherwise for earlier participants, and their scores stay. Rename it."
+        found.append(Finding("questionnaires", message))
     return found
+
+
+def _rescored(earlier: Definition, draft: Definition) -> Iterator[str]:
+    """Yield the columns that now have other questions, other reversed ones, or their points in another order."""
+    before, now = _scoring_keys(earlier), _scoring_keys(draft)
+    for column in before.keys() & now.keys():
+        old, new = before[column], now[column]
+        if old.keys() != new.keys() or any(old[at] != new[at] and sorted(old[at]) == sorted(new[at]) for at in old):
+            yield column
+
+
+def _scoring_keys(definition: Definition) -> dict[str, dict[tuple[str, bool], tuple[str, ...]]]:
+    """Return the points of the questions behind each score and rating, by their name and whether they are reversed."""
+    keys = {}
+    for placement in definition.placements():
+        asked = placement.questionnaire
+        scored = {placement.column(name): items for name, items in asked.subscales().items()}
+        scored |= {column: [item] for column, item in placement.plain_items.items() if item.type == ItemType.LIKERT}
+        for column, items in scored.items():
+            keys[column] = {(item.key, item.reverse): asked.options(item) for item in items}
+    return keys
 
 
 def quota_advice(quota: int | None, cell_count: int) -> str:

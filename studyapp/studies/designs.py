@@ -2,6 +2,7 @@
 
 import random
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -128,15 +129,16 @@ def tasks_for(
     if definition.needs_ranking and sorted(ranking) != sorted(articles):
         raise ValueError("A ranking holds the key of every article once.")
     pools = article_pools(definition)
+    # Each cell starts where the cells before it left off, so assigned articles are even from the first round.
+    given = Counter(slot for earlier in cells(definition)[: cell.number - 1] for slot in earlier.slots)
     tasks = []
     for position, slot in enumerate(cell.slots):
         if definition.needs_ranking:
             ranked = [key for key in ranking if definition.design == Design.RANKED or articles[key].genre == slot.genre]
             article = articles[ranked[0 if slot.condition == Condition.INTERESTING else -1]]
         else:
-            # Each cell starts where the cells before it left off, so articles are even from the first round.
-            start = sum(earlier.slots.count(slot) for earlier in cells(definition)[: cell.number - 1])
-            article = pools[slot][(start + turn + cell.slots[:position].count(slot)) % len(pools[slot])]
+            article = pools[slot][(given[slot] + turn) % len(pools[slot])]
+            given[slot] += 1
         factors = {"genre": article.genre, "condition": slot.condition}
         columns: dict[str, str | int] = {"order": position + 1, "stimulus_id": article.key}
         tasks.append(Task(article.key, columns | {name: value for name, value in factors.items() if value}))

@@ -51,6 +51,7 @@ def create_from_preset(
 def copy_study(*, source: Study, slug: str, title: str, owner: User) -> Study:
     """Copy a study's draft and pool of articles. Its data, members, ratings and recruitment stay behind."""
     settings = {name: getattr(source, name) for name in ("quota", "idle_minutes", "lab_mode")}
+    lock_draft(source)  # Or an edit could take away an image between reading the draft and copying its images.
     definition = drafts.draft_definition(source)
     study = create_study(
         definition=definition, slug=slug, title=title, owner=owner, images=source.images.all(), **settings

@@ -1,5 +1,7 @@
 """What the admin's forms share: their layout, and fields for lists, names and images."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +12,7 @@ from analysis.errors import InputError
 from studyapp.models import Image, Study
 from studyapp.models.drafts import LINE
 from studyapp.studies.images import redrawn_image, store_images
-from studyapp.studies.schema import name_from
+from studyapp.studies.schema import COLUMN_NAME, name_from
 
 
 class Layout(forms.BaseForm):
@@ -66,14 +68,15 @@ class LinesField(forms.CharField):
 
 
 class NameField(forms.CharField):
-    """A column's name. Free words are turned into one."""
+    """A column's name, made from words. Nothing is dropped from them, or “Mood +” and “Mood -” would be one score."""
 
     def clean(self, value: Any) -> str:
-        words = super().clean(value)
-        if not words or (words.isascii() and words.isidentifier() and words.islower() and words[0] != "_"):
-            return words
-        if not (name := name_from(words)):
-            raise forms.ValidationError("Use Latin letters: this becomes the name of a column.")
+        letters = (
+            sign for sign in unicodedata.normalize("NFKD", super().clean(value)) if not unicodedata.combining(sign)
+        )
+        name = re.sub(r"\b[\s-]+\b", "_", "".join(letters).casefold())
+        if not COLUMN_NAME.fullmatch(name):
+            raise forms.ValidationError("This names a column: use Latin letters, digits and spaces, a letter first.")
         return name
 
 

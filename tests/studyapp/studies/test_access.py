@@ -65,6 +65,16 @@ def test_another_studys_rows_cannot_be_reached_through_ones_own(client, study):
         assert "Secret plans" not in page
 
 
+def test_another_studys_questions_cannot_be_changed_through_ones_own_editor(client, study):
+    other = draft_study("other", short=True).questionnaires.get().items.get()
+    url = page_url("questionnaires_edit", study, study.questionnaires.get().pk)
+
+    for change in ({"items-0-text": "Changed"}, {"items-0-DELETE": "on"}):
+        submit(client, url, **{"items-0-id": other.pk}, **change)
+
+    assert other.questionnaire.items.get().text == other.text
+
+
 def test_the_list_cannot_be_filtered_by_what_an_analyst_may_not_see(client, study):
     url = reverse("admin:studyapp_study_changelist")
 

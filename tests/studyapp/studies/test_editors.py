@@ -9,6 +9,7 @@ from studyapp.models import Study
 from studyapp.studies import services
 from studyapp.studies.definition import definition_of
 from studyapp.studies.drafts import draft_definition
+from studyapp.studies.images import redrawn_image
 from studyapp.studies.questionnaires import MAX_ITEMS
 from tests.support.studies import draft_study, image_file, page_url, submit
 
@@ -116,6 +117,14 @@ def test_a_photograph_is_turned_upright_shrunk_and_stripped(client, study):
     assert "sandbox" in served["Content-Security-Policy"]
 
 
+def test_a_16_bit_grey_image_keeps_its_greys():
+    PIL.Image.new("I;16", (4, 4), 100 * 257).save(content := io.BytesIO(), "PNG")
+
+    image, _ = redrawn_image(SimpleUploadedFile("scan.png", content.getvalue()))
+
+    assert PIL.Image.open(io.BytesIO(image.data)).getpixel((0, 0)) == (100, 100, 100)
+
+
 @pytest.mark.parametrize(
     "content", [b'<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>', image_file().read()[:60]]
 )
@@ -145,6 +154,28 @@ def test_a_questionnaire_with_every_type_of_item_is_written_in_plain_words(clien
     assert placement.scales[0].reverse == ("i_was_bored",)
     assert placement.questionnaire.items[3].choices == ("Home", "Work")
     assert placement.questionnaire.items[6].key == "your_habits_question"
+
+
+@pytest.mark.parametrize(
+    ("names", "columns"),
+    [
+        (
+            ["Perceived credibility of the source A", "Perceived credibility of the source B"],
+            ["perceived_credibility_of_the_source_a", "perceived_credibility_of_the_source_b"],
+        ),
+        (["Qualité de-vie", "qualite_de_vie"], ["qualite_de_vie"]),
+        (["Mood +", "Mood -"], []),
+        (["1 factor", "2 factor"], []),
+        (["β scale", "δ scale"], []),
+    ],
+)
+def test_subscales_with_different_names_never_become_one_score(client, study, names, columns):
+    items = rows("items", *({"text": "Well?", "type": "likert", "scale": name} for name in names))
+
+    page = submit(client, page_url("questionnaires_new", study), title="Own", places=["exit"], **items).text
+
+    assert [column for each in draft_definition(study).placements("exit") for column in each.columns] == columns
+    assert ("use Latin letters" in page) == (not columns)
 
 
 def test_a_faulty_questionnaire_is_shown_again_with_its_cause_and_not_saved(client, study):

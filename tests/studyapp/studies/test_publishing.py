@@ -23,6 +23,10 @@ from tests.support.studies import (
 )
 
 SONA = "https://school.sona-systems.example/webstudy_credit.aspx?experiment_id=12&credit_token=ab34&survey_code="
+TWIN_GENRES = [
+    article | {"genre": genre}
+    for article, genre in zip(filler_articles(), ["Crime and law", "crime and\N{NO-BREAK SPACE}law"] * 3, strict=True)
+]
 ORDER = {"key": "own", "title": "Own", "places": ["exit"], "items": [{"key": "order", "text": "?", "type": "number"}]}
 
 
@@ -35,6 +39,7 @@ ORDER = {"key": "own", "title": "Own", "places": ["exit"], "items": [{"key": "or
         ({"articles": filler_articles()[:3]}, "articles", "“science” has one article"),
         ({"articles": filler_articles(each=7)}, "articles", "40 titles at most"),
         ({"articles": [*filler_articles(), filler_articles()[0] | {"key": "x", "genre": ""}]}, "articles", "have none"),
+        ({"articles": TWIN_GENRES}, "articles", "“crime and law” is written in two ways"),
         ({"design": "assigned", "task_count": 7}, "articles", "Some people read 2"),
         ({"questionnaires": ["panas"]}, "plan", "does not measure its primary outcome"),
         ({"questionnaires": ["interest", ORDER]}, "questionnaires", "“order” is used twice"),
@@ -77,6 +82,30 @@ def test_a_draft_that_breaks_with_what_people_have_taken_is_pointed_out(client, 
     assert re.findall(r"“(\w+)” had another range", page) == ["focused_attention", "interest"]
     assert "“interest” stays the primary outcome" in page
     assert "“interest” stays the primary outcome" in client.get(page_url("plan", study)).text
+
+
+@pytest.mark.parametrize(
+    ("change", "columns"),
+    [
+        pytest.param(lambda ues: ues["items"][0].update(reverse=True), ["engagement", "ues_attention"], id="reversed"),
+        pytest.param(
+            lambda ues: ues["items"][0].update(scale="ues_reward"), ["ues_attention", "ues_reward"], id="moved"
+        ),
+        pytest.param(
+            lambda ues: ues["items"][-1].update(choices=ues["anchors"][::-1]), ["engagement", "ues_reward"], id="turned"
+        ),
+        pytest.param(lambda ues: ues["items"][0].update(text="A typo mended."), [], id="reworded"),
+        pytest.param(lambda ues: ues.update(anchors=["No", *ues["anchors"][1:]]), [], id="relabelled"),
+    ],
+)
+def test_a_scoring_key_that_changes_after_people_took_part_is_pointed_out(change, columns):
+    taken = make_definition(questionnaires=["interest", "ues"])
+    ues = taken.questionnaires[1].model_dump()
+    change(ues)
+
+    advice = checks.version_advice(make_definition(questionnaires=["interest", ues]), [taken])
+
+    assert re.findall(r"“(\w+)” was scored otherwise", " ".join(each.message for each in advice)) == columns
 
 
 def test_a_short_article_is_pointed_out_but_can_be_published():

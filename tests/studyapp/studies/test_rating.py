@@ -9,13 +9,17 @@ from tests.support.studies import draft_study, filler_articles, page_url
 
 
 def test_agreement_matches_krippendorffs_worked_example():
-    # Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability": 4 observers, 12 units, ordinal α = .815.
-    units = [
-        *([1, 1, 1], [2, 2, 3, 2], [3, 3, 3, 3], [3, 3, 3, 3], [2, 2, 2, 2], [1, 2, 3, 4]),
-        *([4, 4, 4, 4], [1, 1, 2, 1], [2, 2, 2, 2], [5, 5, 5], [1, 1], [3]),
+    # The 4 observers and 12 units of Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability"; 0 is missing.
+    observers = [
+        [1, 2, 3, 3, 2, 1, 4, 1, 2, 0, 0, 0],
+        [1, 2, 3, 3, 2, 2, 4, 1, 2, 5, 0, 3],
+        [0, 3, 3, 3, 2, 3, 4, 2, 2, 5, 1, 0],
+        [1, 2, 3, 3, 2, 4, 4, 1, 2, 5, 1, 0],
     ]
+    units = [list(filter(None, unit)) for unit in zip(*observers, strict=True)]
 
-    assert rating.ordinal_alpha(units) == pytest.approx(0.815, abs=0.0005)
+    # It is published as .815; the other digits are those reported for kripp.alpha of the R package irr 0.85.
+    assert rating.ordinal_alpha(units) == pytest.approx(0.815387503754881, abs=1e-12)
 
 
 @pytest.mark.parametrize("units", [[], [[1], [5]], [[3, 3], [3, 3]]])
