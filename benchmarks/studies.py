@@ -57,7 +57,9 @@ def fullest_study_file() -> bytes:
     from studyapp.studies.images import exact_image
     from tests.support.studies import draft_study, make_definition
 
-    listed = [{"key": f"a{at}", "title": str(at), "body": f"{at} 🙂 {PARAGRAPH * 17}"} for at in range(500)]
+    listed: list[dict[str, Any]] = [
+        {"key": f"a{at}", "title": str(at), "body": f"{at} 🙂 {PARAGRAPH * 17}"} for at in range(500)
+    ]
     with transaction.atomic():
         study = draft_study("source")
         for article in listed[:63]:

@@ -31,6 +31,8 @@ async function copyLink(button) {
 
 document.addEventListener("click", (event) => {
   const control = event.target;
+  // The second half of a double click would send the form again, and make a second study, task or questionnaire.
+  if (control.type === "submit" && event.detail > 1) return event.preventDefault();
   if (control.matches("[data-confirm]") && !confirm(control.dataset.confirm)) event.preventDefault();
   if (control.matches("[data-copy]")) copyLink(control);
   if (control.matches("[data-tick-all]")) {

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.utils.text import slugify
 
 from analysis.errors import InputError
 from studyapp.models import Image, Membership, Study, StudyVersion
@@ -26,7 +27,11 @@ def create_study(
     images: Iterable[Image] = (),
     **settings: Any,
 ) -> Study:
-    """Make a draft study from a definition and its images. `settings` are other fields of Study."""
+    """Make a draft study from a definition and its images. `settings` are other fields of Study.
+
+    An empty slug is made from the participants' title, since they see it in the link.
+    """
+    slug = slug or _free_slug(definition.title)
     try:
         study = Study.objects.create(slug=slug, title=title or definition.title[:200], kind=definition.kind, **settings)
     except IntegrityError:
@@ -126,6 +131,13 @@ def set_status(*, study: Study, status: str) -> None:
             raise InputError(problem)
     study.status = status
     study.save(update_fields=["status"])
+
+
+def _free_slug(title: str) -> str:
+    stem = slugify(title)[:70].strip("-") or "study"
+    taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    names = [stem, *(f"{stem}-{number + 2}" for number in range(len(taken)))]
+    return next(name for name in names if name not in taken)
 
 
 def _refuse(findings: list[checks.Finding]) -> None:

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 MAX_ELEMENTS = 2_000
+_LONGEST_WRAPPED_LINE = 200  # A longer line is a whole paragraph.
 _INLINE = {"b", "br", "code", "em", "i", "small", "strong", "sub", "sup", "u"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "tr", "blockquote", "section", "figcaption", *_HEADINGS}
@@ -96,6 +97,5 @@ def separate_paragraphs(body: str) -> str:
     """Put empty lines between paragraphs that came one to a line, as word processors paste them."""
     body = "\n".join(body.strip().splitlines())
     lines = body.split("\n")
-    if not all(line.strip() for line in lines) or body.startswith("<"):
-        return body
-    return "\n\n".join(lines)
+    wrapped = not all(line.strip() for line in lines) and max(map(len, lines)) <= _LONGEST_WRAPPED_LINE
+    return body if wrapped or body.startswith("<") else "\n\n".join(line for line in lines if line.strip())

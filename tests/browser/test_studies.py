@@ -19,6 +19,7 @@ def signed_in(site, page):
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password").fill("a long pass phrase")
     press(page, "Log in")
+    page.get_by_role("heading", name="Your studies").wait_for()
     return user
 
 
@@ -71,8 +72,8 @@ def add_questionnaire(page):
     press(rows.last, "Move up")
     press(page, "Save")
 
-    expect(rows).to_have_count(2)
     expect(rows.first).to_contain_text("needs at least two choices")
+    expect(rows).to_have_count(2)
     assert_accessible(page)
     rows.first.get_by_label("Choices").fill("At home\nOn the way")
     press(page, "Save")
@@ -84,6 +85,10 @@ def test_a_new_user_builds_previews_and_opens_a_study_of_their_own_articles(page
     page.on("pageerror", errors.append)
     follow(page, "New study")
     page.get_by_label("Title").fill("Ferry news")
+    second_of_a_double_click = (
+        "button => button.dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true}))"
+    )
+    assert page.get_by_role("button", name="Create the study").evaluate(second_of_a_double_click) is False
     press(page, "Create the study")
     expect(page.get_by_role("button", name="Publish and open")).to_have_count(0)
 

@@ -25,9 +25,16 @@ _APPLIES: dict[str, tuple[list[str], Any]] = {
 class QuestionnaireForm(Layout, forms.ModelForm):
     folded = {"Scoring": ["scoring", "total_scale", "key"], "Citation and rights": ["citation", "rights"]}
 
-    places = forms.MultipleChoiceField(label="Ask it", choices=Place, widget=forms.CheckboxSelectMultiple)
+    places = forms.MultipleChoiceField(
+        label="Ask it",
+        choices=Place,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick when participants should get it."},
+    )
     anchors = LinesField(
-        rows=5, label="Rating scale", help_text="The points of its rating questions, one a line, lowest first."
+        rows=5,
+        label="Rating scale",
+        help_text="Its points, one a line, lowest first. For a point without words, type its number.",
     )
 
     class Meta:

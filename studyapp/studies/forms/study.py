@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.utils.text import slugify
 
 from studyapp.models import Draft, Membership, Study
 from studyapp.models.drafts import LINE, Design, Flag
@@ -33,7 +32,7 @@ class NewStudyForm(Layout, forms.Form):
         label="Short name",
         max_length=80,
         required=False,
-        help_text="It appears in the participants' link. Leave it empty to make one from the title.",
+        help_text="Participants see it in the link. Leave it empty for one that does not give your title away.",
     )
     shown_when = {"source": "start:copy", "file": "start:file", "contact": f"start:{' '.join(PRESETS)}"}
 
@@ -52,11 +51,6 @@ class NewStudyForm(Layout, forms.Form):
         needed = {"copy": "source", "file": "file"}.get(data.get("start", ""))
         if needed and not data.get(needed) and needed not in self.errors:
             self.add_error(needed, "Choose one.")
-        if not data.get("slug"):
-            stem = slugify(data.get("title", ""))[:70].strip("-") or "study"
-            taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-            names = [stem, *(f"{stem}-{number + 2}" for number in range(len(taken)))]
-            data["slug"] = next(name for name in names if name not in taken)
         return data
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from studyapp.models import Study
 from studyapp.studies import checks, designs, drafts, files, services
 from studyapp.studies.access import can_edit, studies_for
-from studyapp.studies.definition import definition_of
+from studyapp.studies.definition import Definition, definition_of
 from studyapp.studies.deletion import delete_study
 from studyapp.studies.forms.study import DeleteForm, NewStudyForm
 from studyapp.studies.progress import next_step, with_progress
@@ -104,8 +104,12 @@ def _publishing(study: Study) -> dict[str, Any]:
         "recruitment_problem": recruitment_problem(study),
         "versions": versions,
         "changed": published is not None and published != draft,
-        "cells_changed": published is not None and runnable and designs.cells(published) != designs.cells(draft),
+        "cells_changed": published is not None and runnable and _labels(published) != _labels(draft),
     }
+
+
+def _labels(definition: Definition) -> set[str]:
+    return {cell.label for cell in designs.cells(definition)}
 
 
 @study_page()

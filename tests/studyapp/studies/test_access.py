@@ -105,7 +105,7 @@ def test_a_new_account_can_start_a_study_but_not_manage_accounts(db, client):
 
     colleague = signed_in(User.objects.get(username="bo"))
 
-    assert submit(colleague, reverse("studies:new"), title="Mine")["Location"] == "/admin/studies/mine/"
+    assert submit(colleague, reverse("studies:new"), title="Mine", slug="mine")["Location"] == "/admin/studies/mine/"
     assert colleague.get(reverse("admin:auth_user_changelist")).status_code == 403
 
 

@@ -22,15 +22,16 @@ def rows(prefix, *listed):
     return data
 
 
-def test_a_new_study_gets_a_free_short_name_and_belongs_to_its_maker(client, ada):
+def test_a_new_study_gets_a_free_short_name_that_hides_its_title_and_belongs_to_its_maker(client, ada):
     for _ in range(2):
-        submit(client, reverse("studies:new"), title="Café news!", contact="Ada")
+        submit(client, reverse("studies:new"), title="Does boredom show?", contact="Ada")
 
     assert sorted(Study.objects.filter(memberships__user=ada).values_list("slug", flat=True)) == [
-        "cafe-news",
-        "cafe-news-2",
+        "reading-the-news-online",
+        "reading-the-news-online-2",
     ]
-    assert "already a study" in submit(client, reverse("studies:new"), title="Again", slug="cafe-news").text
+    again = submit(client, reverse("studies:new"), title="Again", slug="reading-the-news-online")
+    assert "already a study" in again.text
 
 
 def test_a_copy_has_the_draft_pool_and_images_but_no_data_or_codes(client, ada):
@@ -41,7 +42,7 @@ def test_a_copy_has_the_draft_pool_and_images_but_no_data_or_codes(client, ada):
 
     submit(client, reverse("studies:new") + "?copy=news", title="Second")
 
-    copy = Study.objects.get(slug="second")
+    copy = Study.objects.get(title="Second")
     assert draft_definition(copy) == draft_definition(source)
     assert copy.articles.get(included=False).image["digest"] == copy.images.get().digest
     assert (copy.quota, copy.completed_code, copy.participants.count()) == (24, "", 0)

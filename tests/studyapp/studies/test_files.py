@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from analysis.errors import InputError
@@ -24,7 +24,7 @@ def test_a_study_comes_back_whole_from_its_file(client, ada, preset):
 
     submit(client, reverse("studies:new"), title="Loaded", start="file", file=SimpleUploadedFile("s.yaml", saved))
 
-    loaded = Study.objects.get(slug="loaded")
+    loaded = Study.objects.get(title="Loaded")
     assert draft_definition(loaded) == draft_definition(source)
     assert client.get(page_url("download", loaded)).content == saved
     assert loaded.images.count() == source.images.count()
@@ -40,7 +40,7 @@ def test_a_published_version_downloads_as_it_was(client, study):
     assert files.read_study_file(saved, "s.yaml")[0].title == "Reading the news online"
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0") | st.sampled_from(" \r\n\t:#-"), max_size=30))
 def test_any_text_survives_the_file(words):
     definition = make_definition(short=True, articles=[], consent=words)

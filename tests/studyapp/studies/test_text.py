@@ -52,6 +52,15 @@ def test_paragraphs_are_found_however_they_were_pasted(pasted):
     assert [block.html.split() for block in blocks] == [["One", "two"], ["Three"]]
 
 
+def test_one_empty_line_does_not_join_the_paragraphs_of_a_word_processor():
+    paragraph = " ".join(["word"] * 50)
+
+    body = text.separate_paragraphs(f"By Ada Quill\n\n{paragraph}\nShort.\n{paragraph}")
+
+    assert [block.html for block in text.article_blocks(body)] == ["By Ada Quill", paragraph, "Short.", paragraph]
+    assert text.separate_paragraphs(body) == body
+
+
 def test_words_are_counted_without_markup():
     assert text.word_count("## Two words\n\n<p class='a b c'>and<br>three <b>more</b></p>") == 5
 
