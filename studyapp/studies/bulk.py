@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from django.core.files import File
 
 from analysis.errors import InputError
-from analysis.readers.sources import decode, is_workbook
+from analysis.readers.sources import ZIP_START, decode
 from analysis.readers.table import index_names, look_up
 from analysis.readers.tables import parse_table
 from studyapp.models import Study
@@ -115,7 +115,7 @@ def _check_size(content: bytes, name: str) -> None:
     """Refuse what would take far more time or memory to read than any file of articles."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} is over {MAX_FILE_BYTES // 2**20} MB.")
-    if not is_workbook(content):
+    if not content.startswith(ZIP_START):
         if sum(map(content.count, b",;|\t\r\n[{")) > MAX_VALUES:
             raise InputError(f"{name} has over {MAX_VALUES:,} values, counting its separators and line breaks.")
         return
