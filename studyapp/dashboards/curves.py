@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from studyapp.dashboards import plots, theme
-from studyapp.dashboards.wording import percent, whole
+from studyapp.dashboards.wording import column_name, percent, whole
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
@@ -48,5 +48,5 @@ def confusion_figure(table: pd.DataFrame, classes: Sequence[str], outcome: str) 
     figure = plots.matrix(shares, classes, classes, title="Share of the row", form=".0%", cells=cells, top=1)
     figure["data"][0] |= {"showscale": False, "textfont": {"size": 14, "color": theme.INK}, "xgap": 3, "ygap": 3}
     figure["layout"]["xaxis"] |= theme.axis("Predicted")
-    figure["layout"]["yaxis"] |= theme.axis(f"Actual {outcome}"[:24])
+    figure["layout"]["yaxis"] |= {"title": {"text": theme.text(f"Actual {column_name(outcome)}", 22)}}
     return figure

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 
 from studyapp.dashboards.blocks import Block, Column, Table
 from studyapp.dashboards.registry import analysis_of
@@ -11,7 +11,7 @@ from studyapp.dashboards.wording import NOTHING, count, listed
 from studyapp.models import Run, Study
 from studyapp.runs.selectors import result_of
 from studyapp.runs.storage import load_table
-from studyapp.trials.tables import analysable_trials
+from studyapp.trials.tables import analysable_trials, shown_values, trials_table
 
 
 def verdict_of(run: Run) -> str:
@@ -27,13 +27,21 @@ def role_of(run: Run) -> str:
 
 def changes_since(run: Run) -> str:
     """Say how the study's usable trials now differ from those that the run analysed, if they do."""
-    analysed = set(load_table(run, "trials")["trial_id"])
-    usable = set(analysable_trials(run.study).order_by().values_list("code", flat=True))
+    recordings, trials = load_table(run, "recordings"), analysable_trials(run.study).order_by()
+    then = dict(zip(recordings["trial_id"], recordings["samples"], strict=True))
+    now = dict(trials.values_list("code").annotate(samples=Sum("page_loads__sample_count", default=0)))
+    added = now.keys() - then.keys()
+    if added and run.where:  # A run of chosen trials lacks the others on purpose.
+        others = trials_table(trials.filter(code__in=added)).set_index("trial_id", drop=False)
+        others = others.reindex(columns=list(run.where)).apply(shown_values)
+        added = set(others.index[others.isin(run.where).all(axis="columns")])
     changes = []
-    if excluded := analysed - usable:
+    if excluded := then.keys() - now.keys():
         changes.append(f"counts {count(len(excluded), 'trial')} that the study now excludes")
-    if not run.where and (added := usable - analysed):  # A run of chosen trials lacks the others on purpose.
+    if added:
         changes.append(f"lacks {count(len(added), 'trial')} that can now be analysed")
+    if grown := sum(now.get(code, 0) > samples for code, samples in then.items()):
+        changes.append(f"lacks samples that have since arrived for {count(grown, 'trial')}")
     return f"Run {run.pk} {', and '.join(changes)}." if changes else ""
 
 
@@ -41,7 +49,8 @@ def settings_of(run: Run) -> dict[str, str]:
     """Return what the run was asked to do, in words."""
     where = "; ".join(f"{column}: {listed(values)}" for column, values in run.where.items())
     settings = {name.replace("_", " ").capitalize(): str(value) for name, value in sorted(run.settings.items())}
-    return {"Outcome": run.label or "none", "Trials chosen": where or "all", **settings}
+    outcome = {"Outcome": run.label or "none"} if run.kind == Run.Kind.GESTURES else {}
+    return {**outcome, "Trials chosen": where or "all", **settings}
 
 
 def tally(study: Study) -> str:

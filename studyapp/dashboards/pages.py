@@ -49,12 +49,3 @@ class Analysis:
     methods: Callable[[Summary], Methods]
     applies: Callable[[Study], bool] = lambda study: True  # Whether the study gets these tabs.
     comparison: Callable[[Sequence[Summary]], Iterable[Block]] = lambda summaries: ()  # Charts of several runs.
-
-
-@dataclass(frozen=True)
-class Tab:
-    """A tab with views of its own. `url_name` takes the study's slug."""
-
-    title: str
-    url_name: str
-    report: Callable[[Study, Run], Iterable[Block | None]] | None = None  # Its section of the report.

@@ -12,7 +12,7 @@ from studyapp.dashboards.theme import Figure, Trace, axis, figure, rule, text
 from studyapp.dashboards.wording import count, measure
 
 LABEL_WIDTH = 26
-COLUMN_LABEL_WIDTH = 36
+COLUMN_LABEL_WIDTH = 40
 FEW_ROWS = 16
 
 
@@ -52,6 +52,14 @@ def _room(rows: Sequence[object], series: int = 1, across: int = 130) -> dict[st
 def counting(most: float) -> dict[str, Any]:
     """Return the settings that keep an axis of small counts to whole numbers."""
     return {"dtick": 1} if most <= 6 else {}
+
+
+def thinned(table: pd.DataFrame, most: int, noun: str) -> tuple[pd.DataFrame, str]:
+    """Return at most that many rows, evenly from the first to the last, and the sentence that says so if it must."""
+    if len(table) <= most:
+        return table, ""
+    shown = table.iloc[np.linspace(0, len(table) - 1, most).round().astype(int)]
+    return shown, f" An even sample of {most:,} of the {count(len(table), noun)} is drawn."
 
 
 def whiskers(values: Any, low: Any, high: Any) -> dict[str, Any]:

@@ -3,10 +3,9 @@
 from studyapp.dashboards.gaze.measured import GAZE
 from studyapp.dashboards.gaze.predicted import PREDICTED_GAZE
 from studyapp.dashboards.gestures.analysis import GESTURES
-from studyapp.dashboards.pages import Analysis, Tab
+from studyapp.dashboards.pages import Analysis
 
 ANALYSES: list[Analysis] = [GESTURES, GAZE, PREDICTED_GAZE]
-TABS: list[Tab] = [Tab("Trials", "dashboards:trials"), Tab("Heat maps", "dashboards:heat_maps")]
 
 
 def analysis_of(kind: str) -> Analysis:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from analysis.errors import InputError
 from studyapp.dashboards.history import changes_since, run_table, tally
 from studyapp.dashboards.pages import Methods
-from studyapp.dashboards.registry import ANALYSES, TABS, analysis_of
+from studyapp.dashboards.registry import ANALYSES, analysis_of
 from studyapp.dashboards.spreadsheets import file_stem
 from studyapp.dashboards.wording import listed
 from studyapp.models import Run, Study
@@ -26,11 +26,9 @@ _STYLES = ("css/tokens.css", "dashboards/blocks.css", "dashboards/report.css")
 
 def reported_runs(study: Study, chosen: Run | None = None) -> list[Run]:
     """Return the latest finished run of each kind, with `chosen` in place of its kind's."""
-    finished = study.runs.filter(status=Run.Status.FINISHED)
-    runs = (
-        chosen if chosen and chosen.kind == each.kind else finished.filter(kind=each.kind).first() for each in ANALYSES
-    )
-    return [run for run in runs if run]
+    latest = study.runs.filter(status=Run.Status.FINISHED).order_by("kind", "-pk").distinct("kind")
+    runs = {run.kind: run for run in [*latest, chosen] if run}
+    return [runs[each.kind] for each in ANALYSES if each.kind in runs]
 
 
 def methods_of(study: Study, runs: list[Run]) -> Methods:
@@ -40,6 +38,8 @@ def methods_of(study: Study, runs: list[Run]) -> Methods:
         own = analysis_of(run.kind).methods(result_of(run))
         role = "the primary analysis, which the study named in advance" if run.is_primary else "an exploratory analysis"
         stale = " It is out of date: a participant has since withdrawn." if run.out_of_date else ""
+        if changes := changes_since(run):
+            stale += f" The data has changed since. {changes}"
         software = listed((f"{name} {version}" for name, version in sorted(run.versions.items())), most=20)
         paragraphs += [*own.paragraphs, f"This was run {run.pk}, {role}.{stale}{_left_out(run)} It used {software}."]
         references += own.references
@@ -69,9 +69,6 @@ def report_html(study: Study, chosen: Run | None = None) -> str:
     if not runs:
         raise InputError(f"{study.slug} has no finished run to report. `readtrace analyze {study.slug}` makes one.")
     sections = [(page.title, run, page.blocks(run)) for run in runs for page in analysis_of(run.kind).pages]
-    for tab in TABS:
-        if tab.report and (blocks := [block for block in tab.report(study, runs[0]) if block]):
-            sections.append((tab.title, runs[0], blocks))
     sections.append(("Runs", runs[0], [run_table(study)]))
     scripts = [_static("plotly/plotly.min.js"), _static("dashboards/charts.js")]
     context = {

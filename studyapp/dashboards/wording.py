@@ -1,6 +1,8 @@
 """Numbers and lists as the pages write them."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -70,3 +72,21 @@ def listed(words: Iterable[str], most: int = 5) -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def column_name(column: str) -> str:
+    """Write a trial column in words: "reading_time_ms" is "reading time, ms". Downloads keep the column's own name."""
+    return " ".join(re.sub(r"(?<=.)_(ms|px)$", r", \1", column).replace("_", " ").split()) or column
+
+
+def column_names(columns: Iterable[str]) -> dict[str, str]:
+    """Name each column, with each pre_ score just ahead of its post_ one. Two that would read alike keep their own."""
+    known, names = dict.fromkeys(columns), {}
+    for column in known:
+        moment, _, score = column.partition("_")
+        if moment in ("pre", "post") and {f"pre_{score}", f"post_{score}"} <= known.keys():
+            names |= {f"pre_{score}": f"{column_name(score)}, before", f"post_{score}": f"{column_name(score)}, after"}
+        else:
+            names[column] = column_name(column)
+    uses = Counter(names.values())
+    return {column: name if uses[name] == 1 else column for column, name in names.items()}

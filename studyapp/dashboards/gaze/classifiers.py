@@ -97,7 +97,7 @@ def position(results: Results) -> Chart | None:
     table, found = results.tables.get("position_by_participant"), results.summary["position"]
     if table is None or table.empty:
         return None
-    shown = table.iloc[:: -(-len(table) // MOST_PARTICIPANTS)]
+    shown, sampled = plots.thinned(table, MOST_PARTICIPANTS, "participant")
     notes = [
         plots.hover(
             row.participant_id,
@@ -123,4 +123,4 @@ def position(results: Results) -> Chart | None:
         f"{(table['rmse'] < table['cursor_rmse']).sum():,} of {len(table):,}. Its 80% region, an ellipse of about "
         f"{whole(2 * found['region_x'])} by {px(2 * found['region_y'])}, held {percent(found['coverage'])} of the gaze."
     )
-    return Chart("gaze-position", "Where is the gaze?", sentence, table, figure=figure, half=True)
+    return Chart("gaze-position", "Where is the gaze?", sentence + sampled, table, figure=figure, half=True)

@@ -6,7 +6,7 @@ import pandas as pd
 from analysis.results import Results
 from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Chart, Column, Table
-from studyapp.dashboards.wording import NOTHING, count, percent, probability, whole
+from studyapp.dashboards.wording import NOTHING, column_name, count, percent, probability, whole
 
 MEASURES = {"x": "Across (X)", "y": "Down (Y)", "euclidean": "Euclidean"}
 BIN_PX, FAR_PX = 25, 1000
@@ -52,6 +52,8 @@ def distribution(results: Results, protocol: str) -> Chart | None:
         f"{whole(found['distance']['median'])}; {percent(every['share'][every['low_px'] >= FAR_PX].sum())} is beyond "
         "the chart."
     )
+    if protocol == "robust":
+        sentence += " The lines for moving and resting are shares of their own samples."
     figure = plots.panels(parts, width=240, height=170, bottom=56, showlegend=protocol == "robust")
     source = "Figure 1 of the 2010 paper"
     return Chart(
@@ -67,21 +69,23 @@ def by_factor(results: Results, protocol: str) -> Table | None:
     factors, figure = rows_of(results, "factor_distances", protocol), "q" if protocol == "robust" else "p"
     for (factor, level), own in factors.groupby(["factor", "level"], sort=False) if len(factors) else ():
         found = own.set_index("measure")
-        row = {"factor": factor, "level": level, "trials": own["trials"].iloc[0], **found["mean"]}
+        row = {"factor": column_name(factor), "level": level, "trials": own["trials"].iloc[0], **found["mean"]}
         rows.append(
             row | dict(found[f"{figure}_value"].add_suffix(f"_{figure}")) | {"differs": own["significant"].any()}
         )
     columns = {"factor": Column("Factor"), "level": Column("Level"), "trials": Column("Trials", whole)}
+    tested = len(factors) > 0 and factors["p_value"].notna().any()
     for measure, title in MEASURES.items():
         columns[measure] = Column(title, whole)
-        if len(factors):
+        if tested:
             columns[f"{measure}_{figure}"] = Column(figure, probability)
     tests = {
         "robust": "Two-level factors are tested on participants’ means, and q is corrected for the number of tests.",
         "paper": "Two-level factors get the paper’s unpaired t-test over trials, which counts a person many times.",
     }
-    sentence = "The mean of the trials’ mean distances, in pixels. " + (
-        tests[protocol] if len(factors) else "The trials have no column with two to six levels to compare."
+    untested = "Only a factor with two levels and enough participants is tested, and there is none."
+    sentence = "The mean of the trials’ mean distances, in pixels, whichever way they point. " + (
+        tests[protocol] if tested else untested if len(factors) else "No trial column has two to six levels to compare."
     )
     return Table(
         f"gaze-factors-{protocol}",
@@ -99,7 +103,7 @@ def by_participant(results: Results, protocol: str) -> Chart | None:
     if table.empty:
         return None
     table = table.sort_values("euclidean")
-    shown = table.iloc[:: -(-len(table) // MOST_PARTICIPANTS)]
+    shown, sampled = plots.thinned(table, MOST_PARTICIPANTS, "participant")
     notes = [
         plots.hover(
             row.participant_id,
@@ -126,7 +130,7 @@ def by_participant(results: Results, protocol: str) -> Chart | None:
     sentence = (
         f"Means run from {whole(table['euclidean'].min())} to {px(table['euclidean'].max())}; the dotted line is their "
         f"mean. A dot is filled where a person’s trials differ from the others’ (t-test, {rule}): "
-        f"{table['significant'].sum():,} of {len(table):,}."
+        f"{table['significant'].sum():,} of {len(table):,}.{sampled}"
     )
     source = "Figure 2 of the 2010 paper"
     key = f"gaze-participants-{protocol}"

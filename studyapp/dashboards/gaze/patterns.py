@@ -42,7 +42,7 @@ def example(results: Results, pattern: str) -> Chart | None:
     episode = results.tables["examples"].set_index("pattern").loc[pattern]
     samples = samples.assign(seconds=((samples["t_ms"] - episode["start_ms"]) / 1000).round(2))
     during = robust[robust["t_ms"].between(episode["start_ms"], episode["end_ms"], inclusive="left")]
-    length_s = min(episode["end_ms"], episode["to_ms"]) - episode["start_ms"]
+    length_ms = min(episode["end_ms"], episode["to_ms"]) - episode["start_ms"]
     parts = [
         plots.Panel(
             "On the page, during the episode",
@@ -55,7 +55,7 @@ def example(results: Results, pattern: str) -> Chart | None:
             _over_time(samples),
             theme.axis("Seconds from the episode’s start"),
             {"rangemode": "tozero"},
-            rules=[{"y": THRESHOLD_PX}, {"x": 0}, {"x": length_s / 1000}],
+            rules=[{"y": THRESHOLD_PX}, {"x": 0}, {"x": length_ms / 1000}],
         ),
     ]
     sentence = (

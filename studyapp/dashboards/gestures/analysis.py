@@ -7,7 +7,7 @@ import pandas as pd
 from studyapp.dashboards.blocks import Chart
 from studyapp.dashboards.gestures import associations, consensus, overview, prediction, questionnaires, usage
 from studyapp.dashboards.gestures.methods import methods
-from studyapp.dashboards.gestures.shared import METRICS
+from studyapp.dashboards.gestures.shared import METRICS, paper_classifiers
 from studyapp.dashboards.pages import Analysis, Summary
 from studyapp.dashboards.wording import NOTHING, fixed, probability, whole
 from studyapp.models import Run
@@ -36,9 +36,7 @@ def _figures(summary: Summary) -> dict[str, str]:
             "Reading time alone": f"{METRICS[metric]} {fixed(summary['prediction'][f'time_only_{metric}'])}",
             "p": probability(summary["prediction"]["p_value"]),
         }
-    scores = [
-        found["accuracy"] for name, found in (summary["paper"]["classifiers"] or {}).items() if name != "baseline"
-    ]
+    scores = [found["accuracy"] for name, found in paper_classifiers(summary).items() if name != "baseline"]
     return figures | {"Best accuracy, paper": fixed(max(scores)) if scores else NOTHING}
 
 

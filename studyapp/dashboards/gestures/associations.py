@@ -12,15 +12,15 @@ from studyapp.dashboards.gestures.shared import (
     MOST_SCORES,
     both_protocols,
     feature_name,
-    groups,
+    positive_class,
     rows,
     scores_omitted,
     significance,
     type_names,
     with_names,
 )
-from studyapp.dashboards.pages import Page
-from studyapp.dashboards.wording import count, fixed, listed, p_is, precise, probability
+from studyapp.dashboards.pages import Page, Summary
+from studyapp.dashboards.wording import column_name, column_names, count, fixed, listed, p_is, precise, probability
 
 STRONGEST = 12
 
@@ -54,16 +54,16 @@ def correlation_matrix(results: Results, protocol: str, measure: str) -> Chart |
     table = rows(results, "score_correlations", protocol=protocol, measure=measure)
     if table.empty or table["r"].isna().all():
         return None
-    every = table["score"].unique()
+    every = column_names(table["score"].unique())
     stars = np.where(table["significant"], np.where((protocol == "paper") & (table["p_value"] < 0.01), "**", "*"), "")
     marked = table.assign(cell=[fixed(r) + star for r, star in zip(table["r"], stars, strict=True)])
     values, cells = (
-        marked.pivot(index="type", columns="score", values=name)[every[:MOST_SCORES]] for name in ("r", "cell")
+        marked.pivot(index="type", columns="score", values=name)[list(every)[:MOST_SCORES]] for name in ("r", "cell")
     )
     figure = plots.matrix(
         values,
         type_names(results, protocol),
-        list(values.columns),
+        [every[score] for score in values.columns],
         title="ρ",
         form=".2f",
         cells=cells.to_numpy(),
@@ -96,10 +96,9 @@ def type_tests(results: Results, protocol: str) -> Chart | None:
         points = part.assign(row=part["type"], value=part["rank_biserial"], filled=part["significant"], hover=notes)
         series[f"{measure}s".capitalize()] = points
     summary = results.summary
-    positive = list(groups(summary, "label", summary["target"]["classes"]).values())[1]
     sentence = (
-        f"Marks to the right are types that are commoner in trials with “{positive}”; a filled mark is significant "
-        f"({listed(table['test'].dropna().unique())} test). {_tally(table, protocol)}"
+        f"Marks to the right are types that are commoner in trials with {positive_class(summary)}; a filled mark is "
+        f"significant ({listed(table['test'].dropna().unique())} test). {_tally(table, protocol)}"
     )
     if protocol == "paper" and (pooled := summary["paper"]["frequency_test"] or {}).get("p_value") is not None:
         sentence += (
@@ -109,6 +108,13 @@ def type_tests(results: Results, protocol: str) -> Chart | None:
     figure = plots.dots(names, series, "Effect (rank-biserial correlation)", mark=0, range=[-1, 1])
     numbers, title = with_names(table, results, protocol), "Gesture types against the outcome"
     return Chart(f"type-tests-{protocol}", title, sentence, numbers, figure=figure, source="§4.5 of the 2014 paper")
+
+
+def _direction(summary: Summary) -> str:
+    """Say what the sign of a correlation with the outcome means, which two named classes do not tell."""
+    if positive := positive_class(summary):
+        return f"A positive r means more of the feature in trials with {positive}."
+    return f"A positive r means more of the feature with higher {column_name(summary['label'])}."
 
 
 def strongest_features(results: Results) -> Chart | None:
@@ -122,10 +128,11 @@ def strongest_features(results: Results) -> Chart | None:
         notes = [plots.hover(names[row.Index], f"r = {precise(row.r)}", significance(row)) for row in part.itertuples()]
         series[name] = part.assign(row=part.index, value=part["r"], filled=part["significant"], hover=notes)
     sentence = (
-        f"The {len(top)} features that go most with {results.summary['label']}, with 95% intervals; a filled mark is "
-        f"significant. They were picked from {len(robust)}, so they overstate. {_tally(robust, 'robust')}"
+        f"The {len(top)} strongest of {len(robust)} features, which overstate since they were picked. "
+        f"{_direction(results.summary)} A filled circle has q < 0.05, and its line is the 95% interval; a filled "
+        f"diamond has only the paper’s uncorrected p < 0.05. {_tally(robust, 'robust')}"
     )
-    figure = plots.dots(names, series, f"Correlation with {results.summary['label']}", mark=0)
+    figure = plots.dots(names, series, f"Correlation with {column_name(results.summary['label'])}, r", mark=0)
     numbers = pd.concat([robust.loc[top], paper.loc[top]])
     return Chart("strongest-features", "The strongest features", sentence, numbers, figure=figure, half=True)
 
@@ -139,7 +146,7 @@ def feature_table(results: Results) -> Table | None:
     )
     table.insert(1, "name", table["feature"].map(feature_name))
     sentence = (
-        f"Each feature’s correlation with {results.summary['label']}. The paper counts all "
+        f"Each feature’s correlation with the outcome. {_direction(results.summary)} The paper counts all "
         f"{count(int(paper['n'].max()), 'gesture')} as independent, which can make its p-values too small. The robust "
         "r is over trials, and its corrected q counts participants."
     )

@@ -33,9 +33,9 @@ def against_baseline(results: Results, measure: str) -> Chart | None:
         ]
         series[title] = part.assign(row=part["name"].map(names.index), value=part[measure], hover=notes)
     sentence = (
-        f"The dotted line is the baseline, which always guesses the larger class. Scored the paper’s way, the best is "
-        f"{best['name']}, at {fixed(best[measure])} against {fixed(baseline)}. The best of several flatters, so "
-        "rest a claim on the robust procedure."
+        f"The dotted line is the baseline, which guesses the larger class of its training trials. Scored the paper’s "
+        f"way, the best is {best['name']}, at {fixed(best[measure])} against {fixed(baseline)}. The best of several "
+        "flatters, so rest a claim on the robust procedure."
     )
     span = [min(0.3, numbers[measure].min() - 0.03), 1]
     figure = plots.dots(names, series, MEASURES[measure], mark=baseline, range=span)

@@ -86,11 +86,13 @@ def best(results: Results, protocol: str) -> Table | None:
         table = table[table["types"] == winner["types"].item()]
         sentence = (
             "The robust protocol ranks clusterings within each representation and number of types. These are the "
-            "chosen one and the best with as many types. It is then refined, which can dissolve a small cluster."
+            "chosen one and the best with as many types; a cluster that is tiny, or that few people use, is no type. "
+            "The chosen one is then refined, which can dissolve a small type."
         )
     ranked = table[table[rank].notna()].sort_values([f"{protocol}_choice", rank], ascending=[False, True])
     top = readable(ranked.head(BEST_SHOWN))
-    shown = [rank, "algorithm", "setting", "representation", "clusters", *chosen["indices"]]
+    shown = [rank, "algorithm", "setting", "representation", "clusters", *["types"] * (protocol == "robust")]
+    shown += chosen["indices"]
     return Table(
         f"best-{protocol}",
         "Ranked configurations",

@@ -22,7 +22,7 @@ from studyapp.dashboards.wording import count, fixed, listed, percent, whole
 
 _CHOSEN = {"size": 15, "symbol": "star", "color": theme.ORANGE}
 _SOUND = {"size": 9, "color": theme.colour(0)}
-_REJECTED = ("circle-open", "x-thin-open", "square-open", "diamond-open")
+_REJECTED = ("circle-open", "x-thin-open", "square-open", "diamond-open", "triangle-up-open")
 _SCORES: dict[str, theme.Trace] = {
     "median": {"mode": "markers", "marker": {"color": theme.GREY, "size": 3}},
     "best": {"mode": "lines+markers", "line": {"color": theme.colour(0), "width": 1.5}, "marker": {"size": 2}},
@@ -53,8 +53,9 @@ def choices(summary: Summary) -> Table:
 
     table = pd.DataFrame({protocol: described(vocabulary(summary, protocol)) for protocol in PROTOCOLS})
     sentence = (
-        "Both come from one sweep. The paper’s protocol takes the top-ranked clustering, which tends to have as many "
-        "types as are allowed. The robust one takes the finest whose types are distinct and are found again."
+        "Both come from one sweep. The paper’s protocol takes the top-ranked clustering, which tends to an extreme: as "
+        "many types as are allowed, or one large type and a few outliers. Among those whose types are distinct and are "
+        "found again, the robust one takes the finest or, where no gap lies between types, the most stable."
     )
     columns = {"property": Column("Property")} | {key: Column(name) for key, name in PROTOCOLS.items()}
     return Table("choices", "What each protocol chose", sentence, table.reset_index(names="property"), columns=columns)
@@ -127,8 +128,9 @@ def agreement(results: Results, protocol: str) -> Chart | None:
     figure["layout"]["shapes"] = [frame]
     among = "within each representation and number of types" if protocol == "robust" else "over the whole sweep"
     sentence = (
-        f"How alike the 15 validity indices rank the clusterings, {among}. The framed five agree most, so they "
-        f"voted: {listed(names[: len(clique)])}."
+        f"How alike the 15 validity indices rank the clusterings, {among}. The framed five voted: the pair that "
+        "agrees most, then three times the index that agrees most with those before it. They are "
+        f"{listed(names[: len(clique)])}."
     )
     title = "Agreement of the indices"
     return Chart(f"agreement-{protocol}", title, sentence, table, figure=figure, source="Algorithm 1 of the 2014 paper")

@@ -119,8 +119,10 @@ def sizes(results: Results, protocol: str) -> Table:
     }
     sentence = (
         "How many gestures each type has, in how many trials and people, and how many of them are moves rather than "
-        f"rests. The largest type holds {percent(table['share'].max())}."
+        f"rests. Duration, distance and speed are medians. The largest type holds {percent(table['share'].max())}."
     )
+    if (sampled := results.summary["sampled_gestures"]) < results.summary["gestures"]:
+        sentence += f" The last five columns are of the {sampled:,} gestures that the types were learned on."
     table = table.assign(title=type_names(results, protocol))
     return Table(
         f"sizes-{protocol}", "Size of each type", sentence, table, columns=columns, source="Table 3 of the 2014 paper"

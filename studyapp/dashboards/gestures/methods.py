@@ -1,8 +1,8 @@
 """The methods of a gesture analysis in prose, from the run's own settings and figures."""
 
-from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, vocabulary
+from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, paper_classifiers, vocabulary
 from studyapp.dashboards.pages import Methods, Summary
-from studyapp.dashboards.wording import count, fixed, listed, p_is, whole
+from studyapp.dashboards.wording import column_name, count, fixed, listed, p_is, whole
 
 REFERENCES = (
     "Arapakis, I., Lalmas, M., & Valkanas, G. (2014). Understanding within-content engagement through pattern analysis "
@@ -39,14 +39,14 @@ def _data(summary: Summary) -> str:
     words = f"We analysed the {kind} of {_sample(counts['all_trials'], counts['all_participants'])}"
     words += f", keeping the trials where {_filter(summary)}." if summary["where"] else "."
     words += (
-        "Each trace was resampled every 40 ms, or at its own interval if that was longer. Following Arapakis, Lalmas "
+        " Each trace was resampled every 40 ms, or at its own interval if that was longer. Following Arapakis, Lalmas "
         "and Valkanas (2014), it was cut into moves and rests at a threshold of 5 px a step. This gave "
         f"{count(summary['gestures'], 'gesture')}, each described by 62 features."
     )
     if reasons := counts["left_out"]:
         why = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
         words += (
-            f"Some trials lacked gestures or an outcome ({why}), which left "
+            f" Some trials lacked gestures or an outcome ({why}), which left "
             f"{_sample(counts['trials'], counts['participants'])}."
         )
     return words
@@ -81,8 +81,8 @@ def _vocabulary(summary: Summary) -> str:
     if robust["indices"]:
         words += (
             "Each distinct partition was scored by 15 validity indices. Within each representation and number of "
-            "types, the rankings of the five that agreed most "
-            f"({listed(INDICES[name] for name in robust['indices'])}) were aggregated by "
+            "types, the rankings of five indices, picked one by one for their agreement "
+            f"({listed(INDICES[name] for name in robust['indices'])}), were aggregated by "
             f"{_AGGREGATIONS[settings['aggregation']]} (Dwork, Kumar, Naor & Sivakumar, 2001). The winners were "
             "refined in log-scaled space and judged by how well random halves of the data reproduced them. "
         )
@@ -98,13 +98,14 @@ def _prediction(summary: Summary) -> str:
     if not prediction["verdict"]:
         return ""
     classes = target["classes"]
-    words = f"The outcome was {target['column']}, " + (
+    words = f"The outcome was {column_name(target['column'])}, " + (
         f"{classes[1]} against {classes[0]}. " if classes else "as a score. "
     )
     if procedure := prediction["procedure"]:
+        bends = f", {procedure['bends']} of them curved (cosine) terms of the others" if procedure.get("bends") else ""
         words += (
             "It was predicted by a procedure fixed in advance: an evidence-weighted average of ridge regressions on "
-            f"{procedure['features']} features of a trace. Skill was measured by "
+            f"{procedure['features']} features of a trace{bends}. Skill was measured by "
             f"{'the area under the ROC curve' if classes else 'Spearman’s ρ'} in {procedure['folds']}-fold "
             f"cross-validation with whole participants held out, run {count(procedure['repeats'], 'time')}. Its 95% "
             "interval comes from a bootstrap over participants, widened for the variability of refitting, and its "
@@ -112,9 +113,9 @@ def _prediction(summary: Summary) -> str:
             "participants, each with a full refit. A second permutation test, with reading time regressed out of the "
             f"features, asked whether the cursor adds to it ({p_is(prediction['beyond_time_p_value'])}). "
         )
-    if summary["paper"]["classifiers"]:
+    if paper_classifiers(summary):
         words += (
-            "For comparison, the five published classifiers were cross-validated on the counts of the published "
-            "protocol’s types, in stratified folds of trials. "
+            "For comparison, the four published classifiers and a majority baseline were cross-validated on the counts "
+            "of the published protocol’s types, in stratified folds of trials. "
         )
     return words + prediction["verdict"]

@@ -33,11 +33,12 @@ def headline(summary: Summary) -> Tiles:
     stable = f"stability {fixed(vocabulary['stability'])}" if vocabulary["stability"] else "no structure found"
     if vocabulary["k"] > 1 and not vocabulary["structure"]:
         stable = "regions of one continuum"
+    more = f", plus {whole(summary['robust_configurations'])} log-scaled"
     tiles = [
         ("Participants", whole(summary["participants"]), f"with {count(summary['trials'], 'trial')}"),
         ("Gestures", whole(summary["gestures"]), "moves and rests"),
         ("Gesture types", whole(vocabulary["k"]), stable),
-        ("Clusterings tried", whole(summary["configurations"]), f"the {summary['settings']['grid']} grid"),
+        ("Clusterings tried", whole(summary["configurations"]), f"the {summary['settings']['grid']} grid{more}"),
     ]
     if (metric := prediction.get("metric")) and prediction[metric] is not None:
         interval = f"{fixed(prediction[f'{metric}_low'])} to {fixed(prediction[f'{metric}_high'])}"
@@ -148,9 +149,10 @@ def checks(results: Results) -> Table | None:
     traces, recordings = rows(results, "traces"), rows(results, "recordings")
     if traces.empty:
         return None
+    usable = traces.loc[traces["left_out"].isna(), "trial_id"]
     faults = [
         ("Incomplete recording", ~recordings["complete"], "Some samples may never have reached the server."),
-        ("No usable movement", traces["left_out"].notna(), "These have no gestures, and are left out."),
+        ("No usable movement", ~recordings["trial_id"].isin(usable), "These have no gestures, and are left out."),
         ("Interrupted", traces["interruptions"] > 0, "The tab was hidden, the pointer left or the page reloaded."),
         (
             f"Logged slower than every {PAPER_STEP_MS} ms",

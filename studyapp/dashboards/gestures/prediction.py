@@ -10,9 +10,9 @@ from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Block, Chart, Heading, Note, Tiles, switch
 from studyapp.dashboards.curves import confusion_figure, roc_figure
 from studyapp.dashboards.gestures import classifiers
-from studyapp.dashboards.gestures.shared import METRICS, rows, verdict
+from studyapp.dashboards.gestures.shared import METRICS, lopsided, paper_classifiers, positive_class, rows, verdict
 from studyapp.dashboards.pages import Page, Summary
-from studyapp.dashboards.wording import count, fixed, p_is, percent, probability
+from studyapp.dashboards.wording import column_name, count, fixed, p_is, percent, probability
 
 CHANCE = {"auc": 0.5, "rho": 0.0}
 AXES = {"auc": "AUC", "rho": "Spearman’s ρ"}
@@ -26,15 +26,21 @@ def build(results: Results) -> Iterator[Block | None]:
     predicted = not rows(results, "prediction_baselines").empty
     if predicted:
         yield from (headline(summary["prediction"]), baselines(results), null(results), scatter(results))
-    if summary["paper"]["classifiers"]:
+    if paper_classifiers(summary):
         held_out = classifiers.HELD_OUT.items()
-        yield Heading("Paper beside robust")
+        yield Heading("Paper beside robust", lopsided(summary).strip())
         yield switch({name: classifiers.against_baseline(results, key) for key, name in classifiers.MEASURES.items()})
         yield switch({name: classifiers.performance(results, key) for key, name in held_out})
         yield roc(results)
         yield switch({name: classifiers.roc(results, key) for key, name in held_out})
         yield confusion(results)
         yield switch({name: classifiers.confusion(results, key) for key, name in classifiers.SHORT_NAMES.items()})
+    elif summary["paper"]["classifiers"]:
+        words = (
+            "With so few participants their scores are luck, however high or low. Collect more, and run the analysis "
+            "again. Downloads has the scores, in classifiers.csv."
+        )
+        yield Note("The paper’s classifiers are not shown", words)
     elif reason := summary["paper"].get("classifiers_skipped"):
         yield Note("The paper’s classifiers were not run", reason)
     if predicted:
@@ -80,8 +86,8 @@ def skill_figure(table: pd.DataFrame, metric: str) -> theme.Figure:
 def baselines(results: Results) -> Chart:
     table, metric = results.tables["prediction_baselines"], results.summary["prediction"]["metric"]
     sentence = (
-        f"How well the cursor predicts {results.summary['label']} in people that the model has not seen, beside what "
-        "simpler things give. The lines are 95% intervals; the dotted line is chance, and 1 is perfect."
+        f"How well the cursor predicts {column_name(results.summary['label'])} in people that the model has not seen, "
+        "beside what simpler things give. The lines are 95% intervals; the dotted line is chance, and 1 is perfect."
     )
     title = "The cursor and simpler explanations"
     return Chart("baselines", title, sentence, table, figure=skill_figure(table, metric), half=True)
@@ -121,7 +127,7 @@ def scatter(results: Results) -> Chart | None:
     table, summary = rows(results, "prediction_trials"), results.summary
     if table.empty or summary["target"]["classes"]:
         return None
-    shown = table.iloc[:: -(-len(table) // MOST_TRIALS)]
+    shown, sampled = plots.thinned(table, MOST_TRIALS, "trial")
     trace = {
         "x": shown["actual"].to_numpy(float),
         "y": shown["score"].to_numpy(float).round(3),
@@ -133,12 +139,13 @@ def scatter(results: Results) -> Chart | None:
     sentence = (
         "Each mark is a trial, scored by a model that had not seen its participant. Skill shows as a rising cloud."
     )
-    if len(shown) < len(table):
-        sentence += f" An even sample of {len(shown):,} of the {len(table):,} trials is drawn."
     figure = theme.figure(
-        [trace], height=320, xaxis=theme.axis(f"Actual {summary['label']}"), yaxis=theme.axis("Model’s score, in SDs")
+        [trace],
+        height=320,
+        xaxis=theme.axis(f"Actual {column_name(summary['label'])}"),
+        yaxis=theme.axis("Model’s score, in SDs"),
     )
-    return Chart("predicted", "Predicted against actual", sentence, table, figure=figure)
+    return Chart("predicted", "Predicted against actual", sentence + sampled, table, figure=figure)
 
 
 def roc(results: Results) -> Chart | None:
@@ -147,8 +154,8 @@ def roc(results: Results) -> Chart | None:
         return None
     areas = results.tables["prediction_baselines"].set_index("name")["value"]
     curves = {f"{name}, {fixed(areas[name])}": part for name, part in table.groupby("name", sort=False)}
-    positive = f"{results.summary['label']}: {results.summary['target']['classes'][1]}"
-    sentence = f"How many trials with “{positive}” are found for each rate of false alarms. Higher is better."
+    positive = positive_class(results.summary)
+    sentence = f"How many trials with {positive} are found for each rate of false alarms. Higher is better."
     return Chart("roc-robust", "ROC: robust", sentence, table, figure=roc_figure(curves), half=True)
 
 
@@ -163,7 +170,7 @@ def confusion(results: Results) -> Chart | None:
 
 
 def features(results: Results) -> Chart:
-    table, target = results.tables["prediction_features"], results.summary["target"]
+    table, summary = results.tables["prediction_features"], results.summary
     top = table.head(MOST_FEATURES)
 
     def note(row: Any) -> str:
@@ -171,10 +178,10 @@ def features(results: Results) -> Chart:
         return plots.hover(row.name, row.family, f"Weight {fixed(row.weight, 3)}", alone)
 
     points = pd.DataFrame({"row": top.index, "value": top["weight"], "hover": map(note, top.itertuples())})
-    towards = f"“{target['column']}: {target['classes'][1]}”" if target["classes"] else f"higher {target['column']}"
+    towards = positive_class(summary) or f"higher {column_name(summary['label'])}"
     sentence = (
-        f"The {len(top)} heaviest of the {len(table)} features in the model fitted on all trials. A bar to the right "
-        f"pushes the prediction towards {towards}."
+        f"The {len(top)} heaviest of the {len(table)} features in the model fitted on all trials. Where a bar points "
+        f"right, more of the feature pushes the prediction towards {towards}."
     )
     figure = plots.bars(top["name"].tolist(), {"Weight": points}, "Weight")
     return Chart("weights", "The features that matter", sentence, table, figure=figure, half=True)

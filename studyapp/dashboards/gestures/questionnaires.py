@@ -10,7 +10,7 @@ from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Block, Chart, Column, Exhibit, Note, Table, switch
 from studyapp.dashboards.gestures.shared import MOST_SCORES, groups, rows, scores_omitted, significance
 from studyapp.dashboards.pages import Page
-from studyapp.dashboards.wording import count, fixed, listed, measure, probability, whole
+from studyapp.dashboards.wording import column_name, column_names, count, fixed, listed, measure, probability, whole
 
 USUAL_ALPHA = 0.7
 
@@ -28,6 +28,14 @@ def build(results: Results) -> Iterator[Block | None]:
 def _by_group(results: Results, view: Callable[[Results, str], Exhibit | None]) -> Block | None:
     names = {"condition": "By condition", "label": "By outcome", "all": "All trials"}
     return switch({name: view(results, by) for by, name in names.items()})
+
+
+def _named(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Put the name of each row's score after it, and the rows in the order of the names."""
+    names = column_names(table[column])
+    table = table.sort_values(column, key=lambda scores: scores.map(list(names).index), ignore_index=True)
+    table.insert(table.columns.get_loc(column) + 1, "name", table[column].map(names))
+    return table
 
 
 def _interval(row: Any) -> str:
@@ -58,14 +66,14 @@ def scores(results: Results, by: str) -> Chart | None:
     if table.empty:
         return None
     names, parts, in_legend = groups(results.summary, by, table["group"]), [], set()
-    every = table["score"].unique()
-    for score, part in table[table["score"].isin(every[:MOST_SCORES])].groupby("score", sort=False):
+    every = column_names(table["score"].unique())
+    for score in list(every)[:MOST_SCORES]:
         traces = []
-        for row in part[part["trials"] > 0].itertuples():
+        for row in table[(table["score"] == score) & (table["trials"] > 0)].itertuples():
             traces += _box(row, list(names).index(row.group), names[row.group], row.group not in in_legend)
             in_legend.add(row.group)
         across = {"visible": False, "range": [-0.5, len(names) - 0.3]}
-        parts.append(plots.Panel(f"<b>{theme.text(score, 22)}</b>", traces, x=across, y={"nticks": 5}))
+        parts.append(plots.Panel(f"<b>{theme.text(every[score], 22)}</b>", traces, x=across, y={"nticks": 5}))
     sentence = (
         "Each box spans the middle half of the trials, with the median and the extremes. The dot beside it is the "
         "mean over participants, with its 95% interval."
@@ -79,21 +87,22 @@ def tests(results: Results, by: str) -> Table | None:
     table = rows(results, "score_tests", by=by, protocol="robust")
     if table.empty:
         return None
+    table = _named(table, "score")
     pair = table.loc[0, ["group_0", "group_1"]].tolist()
     first, second = (groups(results.summary, by, pair)[group] for group in pair)
-    found = table.loc[table["significant"], "score"]
-    finding = (
-        f"After correction, the groups differ in {listed(found)}." if len(found) else "None differs after correction."
-    )
+    found = [f"“{name}”" for name in table.loc[table["significant"], "name"]]
+    finding = f"After correction, the groups differ in {listed(found)}." if found else "None differs after correction."
+    if table["p_value"].isna().all():
+        finding = "There are too few participants to test them."
     sentence = (
-        f"Each score compared between the two groups, counting each participant once. {finding} The paper reports p; "
+        f"Each score’s mean in the two groups, counting each participant once. {finding} The paper reports p; "
         "q corrects it for the number of tests. The effect runs from −1 to 1, and is positive when the second is "
         "higher."
     )
     if table["dropped"].any():
         sentence += " Wilcoxon’s test drops people who are in only one group, and Mann-Whitney’s those who are in both."
     columns = {
-        "score": Column("Score"),
+        "name": Column("Score"),
         "mean_0": Column(first, measure),
         "mean_1": Column(second, measure),
         "rank_biserial": Column("Effect", fixed),
@@ -131,12 +140,13 @@ def changes(results: Results, by: str) -> Chart | None:
             for row in part.itertuples()
         ]
     found = [
-        f"{row.score} {'rose' if row.z > 0 else 'fell'}" + ("" if by == "all" else f" ({names[row.group]})")
+        f"{column_name(row.score)} {'rose' if row.z > 0 else 'fell'}"
+        + ("" if by == "all" else f" ({names[row.group]})")
         for row in table[table["significant"]].itertuples()
     ]
     finding = f"After correction, {listed(found)}." if found else "No change holds after correction."
     sentence = f"The mean change over a task, with its 95% interval; a filled mark is significant. {finding}"
-    figure = plots.dots(shown, series, "After minus before", mark=0)
+    figure = plots.dots([column_name(score) for score in shown], series, "After minus before", mark=0)
     return Chart(f"changes-{by}", "Change from before to after", sentence, table, figure=figure, half=True)
 
 
@@ -144,16 +154,22 @@ def reliability(results: Results) -> Chart | None:
     table = rows(results, "reliability")
     if table.empty or table["alpha"].isna().all():
         return None
+    table = _named(table, "scale")
     points = pd.DataFrame({"row": table.index, "value": table["alpha"]})
     points["hover"] = [
-        plots.hover(row.scale, f"α = {fixed(row.alpha)}", f"{count(row.items, 'item')}, {row.responses:,} responses")
+        plots.hover(row.name, f"α = {fixed(row.alpha)}", f"{count(row.items, 'item')}, {row.responses:,} responses")
         for row in table.itertuples()
     ]
-    weak = table.loc[~(table["alpha"] >= USUAL_ALPHA), "scale"]
-    finding = f"Short of it: {listed(weak)}." if len(weak) else "Every scale reaches it."
+    verdicts = {"Short of it": table["alpha"] < USUAL_ALPHA, "Too little variation to tell": table["alpha"].isna()}
+    finding = " ".join(
+        f"{words}: {listed(f'“{name}”' for name in table['name'][scales])}."
+        for words, scales in verdicts.items()
+        if scales.any()
+    )
+    finding = finding or "Every scale reaches it."
     sentence = f"How well the items of each scale agree. The dotted line is the usual minimum, {USUAL_ALPHA}. {finding}"
     span = [min(0, table["alpha"].min() - 0.05), 1]
-    figure = plots.dots(table["scale"].tolist(), {"α": points}, "Cronbach’s α", mark=USUAL_ALPHA, range=span)
+    figure = plots.dots(table["name"].tolist(), {"α": points}, "Cronbach’s α", mark=USUAL_ALPHA, range=span)
     return Chart("reliability", "Reliability", sentence, table, figure=figure, half=True)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.results import Results
 from studyapp.dashboards.blocks import Block, Exhibit, Note, Tone, switch
 from studyapp.dashboards.pages import Summary
-from studyapp.dashboards.wording import listed, p_is
+from studyapp.dashboards.wording import column_name, listed, p_is, percent
 
 PROTOCOLS = {"robust": "Robust", "paper": "Paper"}
 ALGORITHMS = {
@@ -45,6 +45,7 @@ INDICES = {
 }
 METRICS = {"auc": "AUC", "rho": "ρ"}
 MOST_SCORES = 30
+LOPSIDED_SHARE = 0.95
 _TONES: dict[str, Tone] = {"adds_to_time": "good", "predicts": "good", "no_evidence": "plain"}
 _FEATURES = {
     "duration_ms": "Duration",
@@ -95,18 +96,42 @@ def groups(summary: Summary, by: str, found: Iterable[str]) -> dict[str, str]:
     if by == "condition":
         order, prefix = (summary["manipulation"] or {}).get("conditions", []), ""
     elif by == "label" and (target := summary["target"]) and target["classes"]:
-        order, prefix = target["classes"], f"{target['column']}: "
+        order, prefix = target["classes"], f"{column_name(target['column'])}: "
     else:
         return {"all": "All trials"}
     ordered = sorted(dict.fromkeys(found), key=lambda group: order.index(group) if group in order else len(order))
     return {group: prefix + group for group in ordered}
 
 
+def positive_class(summary: Summary) -> str | None:
+    """Name the class of the outcome that counts as 1, in quotes; None for a score."""
+    classes = summary["target"]["classes"]
+    return f"“{groups(summary, 'label', classes)[classes[1]]}”" if classes else None
+
+
+def paper_classifiers(summary: Summary) -> Summary:
+    """Return the scores of the paper's classifiers, unless the study is too small for any prediction to be judged."""
+    return {} if summary["prediction"].get("finding") == "too_few" else summary["paper"]["classifiers"] or {}
+
+
+def lopsided(summary: Summary) -> str:
+    """Return the sentence, if one is needed, that warns of a paper vocabulary of one type and some outliers."""
+    paper = vocabulary(summary, "paper")
+    if paper["k"] == 1 or paper["largest_share"] < LOPSIDED_SHARE:
+        return ""
+    return (
+        f" One of the paper’s types holds {percent(paper['largest_share'])} of the gestures that they were learned on, "
+        "so their counts tell little but how many gestures a trial had."
+    )
+
+
 def scores_omitted(summary: Summary, analysed: int) -> str:
     """Return the sentences, if any are needed, that say which scores a chart lacks."""
     words = f" The first {MOST_SCORES} of {analysed:,} scores are drawn; the CSV has all." * (analysed > MOST_SCORES)
     if beyond := summary.get("scores_left_out"):
-        words += f" There were too many to analyse them all, so these were left out: {listed(beyond)}."
+        words += (
+            f" There were too many to analyse them all, so these were left out: {listed(map(column_name, beyond))}."
+        )
     return words
 
 
@@ -136,5 +161,5 @@ def verdict(summary: Summary) -> Note:
     if not prediction["verdict"]:
         words = "This run had no outcome to predict, so it stopped at the gesture types."
         return Note("Nothing was predicted", words, link=("Choose an outcome", "dashboards:new_run"))
-    question = f"Does the cursor predict {summary['label']}?"
+    question = f"Does the cursor predict {column_name(summary['label'])}?"
     return Note(question, prediction["verdict"], _TONES.get(prediction["finding"], "warn"))

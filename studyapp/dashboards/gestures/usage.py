@@ -9,7 +9,7 @@ from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Block, Chart, Heading, Note, switch
 from studyapp.dashboards.gestures.flat_map import gesture_map
 from studyapp.dashboards.gestures.gallery import gallery, sizes
-from studyapp.dashboards.gestures.shared import both_protocols, groups, rows, type_names, with_names
+from studyapp.dashboards.gestures.shared import both_protocols, groups, lopsided, rows, type_names, with_names
 from studyapp.dashboards.pages import Page
 from studyapp.dashboards.wording import count, percent
 
@@ -24,7 +24,7 @@ _LAGS = {
 
 def build(results: Results) -> Iterator[Block | None]:
     robust, paper = results.summary["vocabulary"], results.summary["paper"]["vocabulary"]
-    words = f"{robust['verdict']} The paper’s protocol gives {count(paper['k'], 'type')}."
+    words = f"{robust['verdict']} The paper’s protocol gives {count(paper['k'], 'type')}.{lopsided(results.summary)}"
     yield Note("The vocabulary", words, "plain" if robust["structure"] else "warn")
     for view in (gallery, sizes, gesture_map):
         yield both_protocols(results, view)
@@ -37,7 +37,7 @@ def build(results: Results) -> Iterator[Block | None]:
     if robust["k"] > 1 and not table.empty:
         yield Heading("Transitions", "Between the robust types. No transition spans an interruption.")
         labels = groups(results.summary, "label", table["label"])
-        views = {"All trials": None} | ({name: label for label, name in labels.items()} if len(labels) > 1 else {})
+        views = {"Both": None} | ({name: label for label, name in labels.items()} if len(labels) > 1 else {})
         for lag in _LAGS:
             yield switch({name: transitions(results, lag, label, n) for n, (name, label) in enumerate(views.items())})
 
@@ -56,9 +56,10 @@ def label_coverage(results: Results, protocol: str) -> Chart | None:
         ]
     shares = table.pivot(index="type", columns="label", values="share")[list(labels)]
     widest = (shares.iloc[:, 1] - shares.iloc[:, 0]).abs().idxmax()
+    gap = " against ".join(f"{percent(shares.loc[widest, label])} with “{name}”" for label, name in labels.items())
     sentence = (
         "Each type’s share of a trial’s gestures, averaged over participants. The widest gap is in "
-        f"“{names[widest]}”: {' against '.join(map(percent, shares.loc[widest]))}. Associations has the tests."
+        f"“{names[widest]}”: {gap}. Associations has the tests."
     )
     figure = plots.bars(names, series, "Share of gestures", tickformat=".0%")
     numbers = with_names(table, results, protocol)
@@ -110,10 +111,10 @@ def transitions(results: Results, lag: int, label: str | None, place: int) -> Ch
     )
     figure["layout"]["xaxis"] |= theme.axis("Number of the type that follows", tickangle=0)
     title, meaning = _LAGS[lag]
-    first, second = table.loc[table["count"].idxmax(), ["from_type", "to_type"]].astype(int)
+    first, second, times = table.loc[table["count"].idxmax(), ["from_type", "to_type", "count"]].astype(int)
     sentence = (
         f"For each type, a row shows how often each type is {meaning}. The commonest step is from “{names[first]}” to "
-        f"“{names[second]}”."
+        f"“{names[second]}”, {count(times, 'time')}."
     )
     table = table if label is None else table.assign(label=label)
     return Chart(f"transitions-{lag}-{place}", title, sentence, table, figure=figure, half=len(names) <= FEW_TYPES)

@@ -13,13 +13,14 @@ from django.utils.http import content_disposition_header
 
 from studyapp.dashboards.blocks import Block, exhibits
 from studyapp.dashboards.history import changes_since
-from studyapp.dashboards.registry import ANALYSES, TABS
+from studyapp.dashboards.registry import ANALYSES
 from studyapp.dashboards.spreadsheets import csv_parts, file_stem
 from studyapp.models import Run, Study
 from studyapp.studies.access import studies_for
 
 View = Callable[..., Any]
 RUNS_IN_MENU = 12
+_OWN_TABS = {"Trials": "trials", "Heat maps": "heat_maps", "Runs": "runs", "Downloads": "downloads"}
 
 
 def study_view(view: View) -> View:
@@ -88,14 +89,9 @@ def attachment(name: str) -> dict[str, Any]:
 
 def _tabs(study: Study) -> list[tuple[str, str]]:
     pages = [page for analysis in ANALYSES if analysis.applies(study) for page in analysis.pages]
-    own = [
-        *((tab.title, tab.url_name) for tab in TABS),
-        ("Runs", "dashboards:runs"),
-        ("Downloads", "dashboards:downloads"),
-    ]
     return [
         *((page.title, reverse("dashboards:page", args=[study.slug, page.slug])) for page in pages),
-        *((title, reverse(name, args=[study.slug])) for title, name in own),
+        *((title, reverse(f"dashboards:{name}", args=[study.slug])) for title, name in _OWN_TABS.items()),
     ]
 
 

@@ -26,6 +26,8 @@ def run_list(request: HttpRequest, study: Study) -> HttpResponseBase:
     page = Paginator(study.runs.select_related("started_by"), RUNS_ON_A_PAGE).get_page(request.GET.get("page"))
     rows = [(run, history.settings_of(run), history.verdict_of(run)) for run in page]
     analyses = [analysis for analysis in ANALYSES if analysis.applies(study)]
+    if not study.runs.filter(kind=Run.Kind.PREDICTED_GAZE).exists():  # The first needs a model, chosen on its own tab.
+        analyses.remove(analysis_of(Run.Kind.PREDICTED_GAZE))
     tally = history.tally(study)
     return show(
         request, study, "Runs", template="dashboards/runs.html", page=page, rows=rows, tally=tally, analyses=analyses

@@ -58,6 +58,25 @@ def test_a_column_name_is_broken_at_an_underscore():
     assert theme.text("body_time_to_first_fixation", 16) == "body_time_to_<br>first_fixation"
 
 
+def test_columns_are_named_in_words_with_before_ahead_of_after_and_no_two_alike():
+    columns = ["a b", "a_b", "body_visit_duration_ms", "post_count", "post_mood", "pre_mood", "_"]
+
+    assert list(wording.column_names(columns).items()) == [
+        *(("a b", "a b"), ("a_b", "a_b"), ("body_visit_duration_ms", "body visit duration, ms")),
+        *(("post_count", "post count"), ("pre_mood", "mood, before"), ("post_mood", "mood, after"), ("_", "_")),
+    ]
+
+
+def test_a_thinned_chart_keeps_both_ends_and_says_that_it_is_thinned():
+    table = pd.DataFrame({"rank": range(7)})
+
+    shown, sentence = plots.thinned(table, 3, "participant")
+
+    assert shown["rank"].tolist() == [0, 3, 6]
+    assert sentence == " An even sample of 3 of the 7 participants is drawn."
+    assert plots.thinned(table, 7, "participant")[1] == ""
+
+
 def test_a_hundred_types_each_have_their_own_look():
     assert len({(theme.colour(number), theme.symbol(number)) for number in range(100)}) == 100
 

@@ -13,6 +13,7 @@ from sklearn.decomposition import PCA
 from analysis.clustering import Representation
 from analysis.gestures import FEATURES
 from analysis.prediction import Model
+from studyapp.capture.services import store_traces
 from studyapp.dashboards import urls
 from studyapp.dashboards.blocks import exhibits
 from studyapp.dashboards.gestures.analysis import GESTURES
@@ -21,6 +22,7 @@ from studyapp.dashboards.report import report_html
 from studyapp.models import Study, Trial
 from studyapp.participation.quality import decide_exclusion
 from studyapp.participation.withdrawal import withdraw
+from studyapp.runs.selectors import result_of
 from studyapp.runs.storage import load_table, store_table
 from tests.support.dashboards import LABELS, ODD_COLUMN, ODD_PERSON, ODD_VALUES, assert_valid, run_of
 from tests.support.studies import staff_member
@@ -81,6 +83,10 @@ def test_one_type_and_too_few_participants_are_explained(admin_client, news):
     assert run.summary["vocabulary"]["verdict"] in texts["gestures"]
     assert "Transitions" not in texts["gestures"]
     assert "Too few participants" in texts["overview"]
+    assert run.summary["paper"]["classifiers"]
+    assert "classifiers are not shown" in texts["prediction"]
+    assert "exhibit" not in texts["prediction"]
+    assert GESTURES.figures(result_of(run))["Best accuracy, paper"] == "–"
 
 
 def test_after_a_withdrawal_pages_are_out_of_date_and_hold_nothing_of_that_person(analyst, news):
@@ -106,11 +112,22 @@ def test_results_say_when_trials_were_excluded_or_added_after_the_run(admin_clie
 
     said = f"Run {run.pk} counts 2 trials that the study now excludes, and lacks 1 trial that can now be analysed."
     assert said in admin_client.get("/dashboard/tiny/").text
-    assert said in report_html(tiny)
+    assert report_html(tiny).count(said) == 2  # On its cover, and in the methods that get copied from it.
     decide_exclusion(participant=first, reason="")
     assert changes_since(run) == f"Run {run.pk} lacks 1 trial that can now be analysed."
     run.where = {"condition": ["interesting"]}
     assert changes_since(run) == ""
+    tiny.trials.filter(code="late").update(columns={"condition": "interesting"})
+    assert changes_since(run) == f"Run {run.pk} lacks 1 trial that can now be analysed."
+
+
+def test_results_say_when_samples_arrived_after_the_run(news):
+    run, trial = run_of(news, "rating"), news.trials.first()
+    assert changes_since(run) == ""
+
+    store_traces({trial.code: trial}, pd.DataFrame({"trial_id": [trial.code], "t_ms": 1e6, "x": 1, "y": 2}))
+
+    assert changes_since(run) == f"Run {run.pk} lacks samples that have since arrived for 1 trial."
 
 
 def test_pages_still_open_when_everyone_has_withdrawn(admin_client, news):
@@ -147,6 +164,52 @@ def test_charts_agree_with_counts_made_from_the_gestures_themselves(news):
 
     null, observed = shown["null"], run.summary["prediction"]["auc"]
     assert f" {(null.numbers['value'] >= observed - 1e-9).sum() or 'None'} of them" in null.sentence
+
+
+def test_a_correlation_with_two_named_classes_says_which_way_it_points(news):
+    run = run_of(news, "two values")
+    shown, trials = exhibits_of(run), load_table(run, "trials").merge(load_table(run, "profiles"), on="trial_id")
+    strongest = shown["strongest-features"].numbers.iloc[0]
+
+    means = trials.groupby(ODD_COLUMN)[f"mean_{strongest['feature']}"].mean()
+
+    positive = means.idxmax() if strongest["r"] > 0 else means.idxmin()
+    for key in ("strongest-features", "features"):
+        assert (
+            f"A positive r means more of the feature in trials with “{ODD_COLUMN}: {positive}”" in shown[key].sentence
+        )
+
+
+def test_scores_are_named_in_words_and_each_name_stands_by_its_own_numbers(news):
+    run = run_of(news, "rating")
+    shown, trials = exhibits_of(run), load_table(run, "trials")
+
+    titles = [note["text"] for note in shown["scores-all"].figure["layout"]["annotations"]]
+    boxes = [trace for trace in shown["scores-all"].figure["data"] if trace.get("type") == "box"]
+    medians = {title: box["median"][0] for title, box in zip(titles, boxes, strict=True)}
+    assert medians["<b>focused attention</b>"] == trials["focused_attention"].median()
+    assert medians["<b>positive affect, after</b>"] == trials["post_positive_affect"].median()
+    tested = shown["score-tests-condition"].numbers.set_index("name").loc["negative affect, before"]
+    assert tested["mean_1"] == pytest.approx(trials.query("condition == 'interesting'")["pre_negative_affect"].mean())
+    figure, table = shown["correlations-robust-share"].figure, shown["correlations-robust-share"].numbers
+    column = figure["layout"]["xaxis"]["ticktext"].index("positive affect, before")
+    expected = table.query("score == 'pre_positive_affect'")["r"].to_numpy()
+    assert figure["data"][0]["z"][:, column] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_trial_with_no_cursor_rows_counts_as_having_no_usable_movement(news):
+    run = run_of(news, "rating")
+    store_table(run, "traces", load_table(run, "traces")[1:])
+
+    assert exhibits_of(run)["quality"].numbers.set_index("check").loc["No usable movement", "trials"] == 1
+
+
+def test_a_paper_vocabulary_of_one_type_and_outliers_comes_with_a_warning(news):
+    run = run_of(news, "rating")
+    for share, warnings in ((0.5, 0), (0.999, 2)):
+        run.summary["paper"]["vocabulary"]["largest_share"] = share
+        texts = [getattr(block, "text", "") for block in blocks_of(run)]
+        assert sum("their counts tell little" in text for text in texts) == warnings
 
 
 def test_the_map_has_every_gesture_on_the_principal_components_of_the_sample(news, monkeypatch):

@@ -30,12 +30,13 @@ def test_the_methods_follow_the_runs_own_settings(news):
         "4 runs: 0 primary and 4 exploratory",
     ):
         assert words in text
+    assert not re.search(r"[a-z)]\.[A-Z]", text)
     assert any("Tellegen" in reference for reference in methods.references)
 
 
 def test_the_methods_claim_no_prediction_that_was_not_made(news):
     for run in (run_of(news, "no label"), Study.objects.get(slug="tiny").runs.get()):
-        assert "ridge" not in " ".join(methods_of(run.study, [run]).paragraphs)
+        assert not re.search("ridge|classifiers", " ".join(methods_of(run.study, [run]).paragraphs))
 
 
 def test_the_command_writes_one_page_that_holds_its_own_numbers(news, tmp_path):

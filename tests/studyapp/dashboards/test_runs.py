@@ -26,6 +26,7 @@ def test_a_study_with_no_trials_says_how_to_get_some(admin_client):
 
     for address in ("", "runs/new/", "consensus/configurations/"):
         assert "No trials to analyse yet" in admin_client.get(f"/dashboard/bare/{address}", follow=True).text
+    assert "gaze prediction" not in admin_client.get("/dashboard/bare/runs/").text
     assert "has no trials to analyse" in admin_client.post("/dashboard/bare/runs/start/gestures/", follow=True).text
     assert "no finished run to report" in admin_client.get("/dashboard/bare/report.html", follow=True).text
 
