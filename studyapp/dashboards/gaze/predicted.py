@@ -13,13 +13,13 @@ from studyapp.dashboards.gaze.measured import BISHOP
 from studyapp.dashboards.gaze.sources import predicted_attention
 from studyapp.dashboards.pages import Analysis, Methods, Page, Summary
 from studyapp.dashboards.replay import heat
-from studyapp.dashboards.replay.stimuli import stimuli_of
+from studyapp.dashboards.replay.attention import batches_of
+from studyapp.dashboards.replay.stimuli import Stimulus, pages_of
 from studyapp.dashboards.wording import count, percent, whole
 from studyapp.models import Run, Trial
 from studyapp.runs.services import repeat_prediction
 
 MOST_AREAS = 30
-MOST_MAPPED = 600
 
 
 def _blocks(results: Results) -> Iterator[Block | None]:
@@ -66,21 +66,17 @@ def _pages(summary: Summary) -> str:
 
 def _one_page(results: Results) -> Iterator[Block | None]:
     """Show the page that most trials saw; all trials together, if none names its page."""
-    table, positions = results.tables["trials"], results.tables["predicted_positions"]
-    table = table[table["trial_id"].isin(positions["trial_id"].unique())]
-    if named := "stimulus_id" in table and table["stimulus_id"].notna().any():
-        table = table[table["stimulus_id"] == table["stimulus_id"].mode().iloc[0]]
-    shown = Trial.objects.filter(study__slug=results.summary["study"], code__in=table["trial_id"].tolist())
-    newest = list(shown.select_related("participant").order_by("-pk")[:MOST_MAPPED])
-    stimuli = stimuli_of(newest)
-    same = [trial for trial in newest if stimuli[trial.pk] == stimuli[newest[0].pk]]
-    if attention := predicted_attention(positions, same):
-        stimulus = stimuli[same[0].pk]
-        chart = heat.heat_map("predicted-heat", attention, stimulus, "the predicted gaze")
-        if named:
-            sentence = f"“{stimulus.title}” is the page that most trials showed. {chart.sentence}"
-            chart = replace(chart, sentence=sentence, link=("Every page", "dashboards:heat_maps"))
-        yield chart
+    positions = results.tables["predicted_positions"]
+    trials = Trial.objects.filter(study__slug=results.summary["study"], code__in=list(positions["trial_id"].unique()))
+    page = next(iter(pages_of(trials).values()), None)
+    batches, sampled = batches_of(page.trials if page else trials)
+    if attention := predicted_attention(positions, batches):
+        chart = heat.heat_map(
+            "predicted-heat", attention, page.stimulus if page else Stimulus(""), "the predicted gaze"
+        )
+        which = f"“{page.stimulus.title}” is the page shown most." if page else "These trials do not name their pages."
+        link = ("Every page", "dashboards:heat_maps") if page else None
+        yield replace(chart, sentence=f"{which} {chart.sentence}{sampled}", link=link)
     yield _by_area(results.tables["predicted_attention"])
 
 
@@ -110,6 +106,8 @@ def _by_area(attention: pd.DataFrame) -> Block:
         "The mean share of a trial’s time in each area, over all trials that have an area of that name. Areas may "
         "nest. Downloads has each trial’s figures, in predicted_attention."
     )
+    if len(shown) < len(table):
+        sentence += f" The {len(shown)} commonest of {count(len(table), 'area')} are drawn."
     figure = plots.bars(names, series, "Share of the time", tickformat=".0%")
     return Chart("predicted-areas", "Predicted attention by area", sentence, table, figure=figure, half=True)
 
@@ -126,7 +124,7 @@ PREDICTED_GAZE = Analysis(
     kind=Run.Kind.PREDICTED_GAZE,
     title="Gaze prediction",
     purpose="A model from a study with an eye tracker can estimate where these participants looked.",
-    pages=[Page("predicted-gaze", "Predicted gaze", ["trials", "predicted_positions", "predicted_attention"], _blocks)],
+    pages=[Page("predicted-gaze", "Predicted gaze", ["predicted_positions", "predicted_attention"], _blocks)],
     start=repeat_prediction,
     verdict=lambda summary: summary["verdict"],
     figures=lambda summary: {name: figure for name, figure, _ in _tiles(summary)},

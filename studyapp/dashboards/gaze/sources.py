@@ -1,12 +1,13 @@
 """The gaze that replay and heat maps show: trials' own fixations, and a model's prediction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pandas as pd
 
 from studyapp.capture.selectors import areas_table
 from studyapp.dashboards.blocks import Block, Heading, Note
 from studyapp.dashboards.replay import heat
+from studyapp.dashboards.replay.attention import Attention, Batches, gather
 from studyapp.dashboards.replay.stimuli import Stimulus
 from studyapp.dashboards.replay.trace import Trace
 from studyapp.models import Fixations, Run, Study, Trial
@@ -42,20 +43,20 @@ def replayed_gaze(study: Study, trial: Trial, trace: Trace) -> tuple[pd.DataFram
     return gaze, source.removesuffix(".")
 
 
-def gaze_maps(study: Study, trials: Sequence[Trial], stimulus: Stimulus) -> Iterator[Block | None]:
+def gaze_maps(study: Study, batches: Batches, stimulus: Stimulus) -> Iterator[Block | None]:
     """Yield the heat map and time by area of one page's measured gaze, then of its predicted gaze."""
-    if attention := heat.gather(trials, fixations_table(trials)):
+    if attention := gather(batches, fixations_table):
         yield Heading("Measured gaze")
         yield heat.heat_map("gaze-heat", attention, stimulus, "the measured gaze")
         yield heat.time_chart("gaze-time", attention, stimulus, "the measured gaze")
     if (run := _predictions(study)) and (
-        attention := predicted_attention(load_table(run, "predicted_positions"), trials)
+        attention := predicted_attention(load_table(run, "predicted_positions"), batches)
     ):
         yield Note(f"Predicted gaze, from run {run.pk}", run.summary["verdict"], "warn")
         yield heat.heat_map("predicted-heat", attention, stimulus, "the predicted gaze")
         yield heat.time_chart("predicted-time", attention, stimulus, "the predicted gaze")
 
 
-def predicted_attention(positions: pd.DataFrame, trials: Sequence[Trial]) -> heat.Attention | None:
+def predicted_attention(positions: pd.DataFrame, batches: Batches) -> Attention | None:
     """Bring together the positions that a run drew for these trials."""
-    return heat.gather(trials, positions[positions["trial_id"].isin([trial.code for trial in trials])])
+    return gather(batches, lambda trials: positions[positions["trial_id"].isin([trial.code for trial in trials])])

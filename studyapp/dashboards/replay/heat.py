@@ -1,72 +1,29 @@
-"""Where on one page the trials' time went, whatever the size of their windows."""
+"""The heat map of a page, and the time in each of its parts."""
 
 import textwrap
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analysis.areas import carry_over, time_by_area
 from studyapp.dashboards import plots, theme, wording
 from studyapp.dashboards.blocks import Chart
-from studyapp.dashboards.replay.stimuli import Boxes, Stimulus, box_table, by_layout, layouts_of
-from studyapp.models import Trial
+from studyapp.dashboards.replay.attention import Attention
+from studyapp.dashboards.replay.stimuli import Stimulus
 
-CELL_PX = 16
 BLUR_PX = 24
-MARGIN_PX = 128
-MAX_CELLS = (80, 400)
 PLOT_PX = (500, 1800)  # The most room that the page may take.
 LINE_PX, LETTER_PX = 33, 8.4  # Of the study's own text.
 HEAT = [[0, "rgba(255,255,255,0)"], [0.12, "#fdeebf"], [0.45, "#f7b955"], [1, theme.ORANGE]]
-
-
-@dataclass(frozen=True)
-class Attention:
-    """Positions of several trials, carried over to the layout of the page that was shown most."""
-
-    boxes: pd.DataFrame
-    xy: np.ndarray
-    duration_ms: np.ndarray
-    weight: np.ndarray  # Adds up to 1, and each trial has an equal part.
-    trials: int
-    layouts: int
-
-
-def gather(trials: Sequence[Trial], positions: pd.DataFrame) -> Attention | None:
-    """Bring together positions (trial_id, t_ms, duration_ms, x and y on the page): the cursor's, or the gaze's."""
-    positions = positions[positions["duration_ms"] > 0]
-    if positions.empty:
-        return None
-    t_ms, duration_ms = positions[["t_ms", "duration_ms"]].to_numpy(float).T
-    xy, weight = positions[["x", "y"]].to_numpy(float, copy=True), np.zeros(len(positions))
-    own, layouts = positions.groupby("trial_id").indices, layouts_of(trials)
-    under: dict[Boxes, list[np.ndarray]] = defaultdict(list)
-    shown: Counter[Boxes] = Counter()
-    for trial in trials:
-        if (rows := own.get(trial.code)) is not None:
-            weight[rows] = duration_ms[rows] / duration_ms[rows].sum() / len(own)
-            for boxes, chosen in by_layout(trial, layouts[trial.pk], t_ms[rows]):
-                under[boxes].append(rows[chosen])
-                shown[boxes] += weight[rows[chosen]].sum()
-    reference = box_table(max(shown, key=lambda boxes: (bool(boxes), shown[boxes])))
-    for boxes, parts in under.items():
-        rows = np.concatenate(parts)
-        xy[rows] = carry_over(xy[rows], box_table(boxes), reference)
-    return Attention(reference, xy, duration_ms, weight, len(own), len(under))
 
 
 def heat_map(key: str, attention: Attention, stimulus: Stimulus, subject: str = "the cursor") -> Chart:
     """Draw each place's share of the time over the page's words."""
     from scipy.ndimage import gaussian_filter
 
-    low, high = _extent(attention)
-    cell = max(CELL_PX, *np.ceil((high - low) / MAX_CELLS))
-    edges = [np.arange(start, stop + cell, cell) for start, stop in zip(low, high, strict=True)]
-    share = np.histogramdd(attention.xy, edges, weights=attention.weight)[0].T
+    edges, share = attention.edges, attention.shares / attention.trials
+    low, high = np.transpose([edge[[0, -1]] for edge in edges])
+    cell = round(edges[0][1] - edges[0][0])
     x, y = (edge[:-1] + cell / 2 for edge in edges)
     blurred = gaussian_filter(share, BLUR_PX / cell, mode="constant")
     scale = min(0.6, *(PLOT_PX / (high - low)))
@@ -91,25 +48,17 @@ def heat_map(key: str, attention: Attention, stimulus: Stimulus, subject: str = 
     )
     rows, columns = np.nonzero(share)
     numbers = pd.DataFrame({"x": x[columns], "y": y[rows], "cell_px": cell, "share": share[rows, columns]})
+    layouts = wording.count(len(attention.layouts), "layout")
     placing = (
         "Positions are plain page pixels, since these trials have no areas to align them by."
         if attention.boxes.empty
-        else f"Each position keeps its place in its paragraph, across {wording.count(attention.layouts, 'layout')}."
+        else f"Each position keeps its place in its part of the page, across {layouts}."
     )
     sentence = (
         f"The darker a place, the longer {subject} was there, in {wording.count(attention.trials, 'trial')} that count "
         f"equally. {placing} {wording.percent(max(0, round(1 - share.sum(), 9)))} of the time lies outside the picture."
     )
     return Chart(key, f"Where {subject} was", sentence, numbers, figure=figure, half=True)
-
-
-def _extent(attention: Attention) -> tuple[np.ndarray, np.ndarray]:
-    if attention.boxes.empty:
-        low, high = np.quantile(attention.xy, [0.002, 0.998], axis=0)
-        return low - BLUR_PX * 2, high + BLUR_PX * 2
-    corner, size = np.hsplit(attention.boxes.to_numpy(float), 2)
-    margin = np.array([MARGIN_PX, MARGIN_PX / 2])
-    return corner.min(axis=0) - margin, (corner + size).max(axis=0) + margin
 
 
 def _outline(area: Any) -> dict[str, Any]:
@@ -139,8 +88,8 @@ def time_chart(key: str, attention: Attention, stimulus: Stimulus, subject: str 
     """Draw the mean time in each area."""
     if attention.boxes.empty:
         return None
-    seconds = time_by_area(attention.xy, attention.duration_ms, attention.boxes) / attention.trials / 1000
-    numbers = seconds.set_axis(["over_s", "beside_s"], axis="columns").reset_index(names="area")
+    seconds = attention.area_ms / attention.trials / 1000
+    numbers = pd.DataFrame(seconds, attention.boxes.index, ["over_s", "beside_s"]).reset_index(names="area")
     texts = dict(stimulus.texts)
     numbers["words"] = [len(texts[name].split()) if name in texts else None for name in numbers["area"]]
     names = [area_name(name) for name in numbers["area"]]

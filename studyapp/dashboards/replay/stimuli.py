@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.db.models import Count, Max, Q, QuerySet
+from django.db.models.fields.json import KT
 from django.utils.html import strip_tags
 
 from analysis.areas import BOX, innermost
@@ -14,6 +16,8 @@ from studyapp.capture.selectors import areas_table, layouts_by_trial
 from studyapp.models import StudyVersion, Trial
 from studyapp.participation.recording import shown_order
 from studyapp.studies.definition import Article, SearchTask, definition_of
+
+MAX_PAGES = 500
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,39 @@ def stimuli_of(trials: Sequence[Trial]) -> dict[int, Stimulus]:
         for version, key in set(shown.values())
     }
     return {pk: found[page] for pk, page in shown.items()}
+
+
+@dataclass
+class ShownPage:
+    """One wording of a page, and the trials that showed it."""
+
+    key: str
+    stimulus: Stimulus
+    earlier: bool  # Whether a later version of the study words it differently.
+    among: QuerySet[Trial]
+    versions: Q
+    count: int = 0
+
+    @property
+    def trials(self) -> QuerySet[Trial]:
+        return self.among.filter(self.versions, key=self.key)
+
+
+def pages_of(trials: QuerySet[Trial]) -> dict[str, ShownPage]:
+    """Return the trials' pages, the commonest first, by key; an earlier wording's key ends in its version."""
+    named = trials.annotate(key=KT("columns__stimulus_id")).filter(key__gt="")
+    counted = named.values("key", "participant__version").annotate(trials=Count("pk"), newest=Max("pk"))
+    rows = list(counted.order_by("-trials", "key")[:MAX_PAGES])
+    stimuli = stimuli_of(list(named.filter(pk__in=[row["newest"] for row in rows]).select_related("participant")))
+    names: dict[tuple[str, Stimulus], str] = {}
+    pages: dict[str, ShownPage] = {}
+    for row in sorted(rows, key=lambda row: -(row["participant__version"] or 0)):
+        key, version, stimulus = row["key"], row["participant__version"], stimuli[row["newest"]]
+        name = names.setdefault((key, stimulus), f"{key}@{version or 0}" if key in pages else key)
+        page = pages.setdefault(name, ShownPage(key, stimulus, name != key, named, Q()))
+        page.versions |= Q(participant__version=version)
+        page.count += row["trials"]
+    return dict(sorted(pages.items(), key=lambda item: (-item[1].count, item[0])))
 
 
 def _described(page: Article | SearchTask) -> Stimulus:

@@ -18,6 +18,7 @@ from studyapp.trials.fixations import fixations_table
 
 MAX_ROWS = 12_000  # Of each kind, which keeps a page under 2 MB however long the trial.
 MAX_LAYOUTS = 100
+MAX_CHARTED = 3000  # Gestures.
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) ->
                 _thinned(gaze.sort_values("t_ms")), "t_ms", "x", "y", "duration_ms", *gaze.filter(like="region_")
             ),
             "gestures": _columns(trace.gestures.head(MAX_ROWS), "start_ms", "end_ms", "type"),
+            "gestures_cut": len(trace.gestures) > MAX_ROWS,
             "types": {row.type: {"name": row.name, "colour": theme.colour(row.type)} for row in types.itertuples()},
             "layouts": [
                 {"t_ms": layout["t_ms"], "areas": layout["areas"]}
@@ -104,7 +106,7 @@ def depth_chart(trace: Trace) -> Chart | None:
     positions = _thinned(trace.positions)
     t_ms, y = positions["t_ms"].to_numpy(), positions["y"].to_numpy()
     start_ms, traces = trace.cursor["t_ms"].min(), []
-    for number, gestures in trace.gestures.head(MAX_ROWS // 4).groupby("type"):
+    for number, gestures in trace.gestures.head(MAX_CHARTED).groupby("type"):
         times = np.concatenate(
             [
                 [start, *t_ms[np.searchsorted(t_ms, start) : np.searchsorted(t_ms, end)], end, np.nan]
@@ -121,10 +123,11 @@ def depth_chart(trace: Trace) -> Chart | None:
             }
         )
     kinds = "the types of this run" if trace.from_run else "moves and rests, since no run has typed this trial"
+    first = f"the first {MAX_CHARTED:,} of " * (len(trace.gestures) > MAX_CHARTED)
     return Chart(
         "depth",
         "Down the page over time",
-        f"The cursor's place during its {wording.count(len(trace.gestures), 'gesture')}, coloured by {kinds}.",
+        f"The cursor's place during {first}its {wording.count(len(trace.gestures), 'gesture')}, coloured by {kinds}.",
         trace.gestures,
         figure=theme.figure(
             traces,

@@ -1,11 +1,11 @@
 """The list of trials, the replay of one, and the heat map of an article."""
 
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q, QuerySet
-from django.db.models.fields.json import KT
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -14,16 +14,18 @@ from studyapp.dashboards import wording
 from studyapp.dashboards.blocks import Block, Note
 from studyapp.dashboards.gaze.sources import gaze_maps, replayed_gaze
 from studyapp.dashboards.replay import heat
-from studyapp.dashboards.replay.stimuli import stimuli_of
+from studyapp.dashboards.replay.attention import batches_of, gather
+from studyapp.dashboards.replay.stimuli import ShownPage, pages_of, stimuli_of
 from studyapp.dashboards.replay.trace import depth_chart, replay_data, trace_of
 from studyapp.dashboards.views.base import chosen_run, show, study_view
-from studyapp.models import Study, Trial
-from studyapp.trials.tables import analysable_trials, collected_trials
+from studyapp.models import Study
+from studyapp.trials.tables import analysable_trials, collected_trials, shown_values
 
 TRIALS_A_PAGE = 50
-MAX_STIMULI = 500
-MAX_HEAT_TRIALS = 600
-MAX_HEAT_SAMPLES = 3_000_000
+
+
+def _shown(columns: dict[str, Any]) -> dict[str, str]:
+    return shown_values(pd.Series(columns, dtype=object)).fillna(wording.NOTHING).to_dict()
 
 
 @study_view
@@ -41,13 +43,13 @@ def trials(request: HttpRequest, study: Study) -> HttpResponseBase:
         {
             "trial": trial,
             "stimulus": stimuli[trial.pk].title,
-            "label": trial.columns.get(label),
+            "label": _shown(trial.columns).get(label),
             "capture": summaries[trial.pk],
             "duration": wording.duration(summaries[trial.pk].duration_ms),
         }
         for trial in listed
     ]
-    context: dict[str, Any] = {"page": page, "rows": rows, "label": label, "words": words}
+    context: dict[str, Any] = {"page": page, "rows": rows, "label": wording.column_name(label), "words": words}
     return show(request, study, "Trials", run=run, template="dashboards/replay/trials.html", **context)
 
 
@@ -58,12 +60,13 @@ def trial(request: HttpRequest, study: Study, pk: int) -> HttpResponseBase:
     run = chosen_run(request, study)
     trace = trace_of(found, run)
     gaze, gaze_source = replayed_gaze(study, found, trace)
+    values = _shown(found.columns)
     context: dict[str, Any] = {
         "trial": found,
         "stimulus": stimuli_of([found])[pk],
         "replay": None if trace.positions.empty else replay_data(found, trace, gaze),
         "gaze_source": gaze_source,
-        "columns": sorted(found.columns.items()),
+        "columns": [(name, values[column]) for column, name in wording.column_names(sorted(values)).items()],
         "previous": siblings.filter(code__lt=found.code).last(),
         "next": siblings.filter(code__gt=found.code).first(),
     }
@@ -75,46 +78,28 @@ def trial(request: HttpRequest, study: Study, pk: int) -> HttpResponseBase:
 
 @study_view
 def heat_maps(request: HttpRequest, study: Study) -> HttpResponseBase:
-    shown = analysable_trials(study).annotate(key=KT("columns__stimulus_id")).filter(key__gt="")
-    counts = list(
-        shown.values("key").annotate(trials=Count("pk"), newest=Max("pk")).order_by("-trials", "key")[:MAX_STIMULI]
-    )
-    if not counts:
+    pages = pages_of(analysable_trials(study))
+    if not pages:
         text = (
             "A heat map brings together the completed trials that showed one page. None is here yet. For imported "
             "trials, name each one's page in a stimulus_id column of the trials table."
         )
         return show(request, study, "Heat maps", [Note("No pages to map", text)])
-    titles = stimuli_of(list(shown.filter(pk__in=[row["newest"] for row in counts]).select_related("participant")))
-    choices = {row["key"]: f"{titles[row['newest']].title} ({wording.count(row['trials'], 'trial')})" for row in counts}
-    if (key := request.GET.get("stimulus", counts[0]["key"])) not in choices:
+    if (page := pages.get(request.GET.get("stimulus", next(iter(pages))))) is None:
         raise Http404
-    blocks = _heat_blocks(study, shown.filter(key=key))
-    return show(request, study, "Heat maps", blocks, template="dashboards/replay/heat.html", choices=choices, key=key)
+    blocks = list(_heat_blocks(study, page))
+    return show(request, study, "Heat maps", blocks, template="dashboards/replay/heat.html", pages=pages, shown=page)
 
 
-def _heat_blocks(study: Study, shown: QuerySet[Trial]) -> list[Block | None]:
+def _heat_blocks(study: Study, page: ShownPage) -> Iterator[Block | None]:
     from analysis.gestures import page_positions
 
-    newest = list(shown.select_related("participant").order_by("-pk")[:MAX_HEAT_TRIALS])
-    stimuli = stimuli_of(newest)
-    stimulus = stimuli[newest[0].pk]
-    same = [trial for trial in newest if stimuli[trial.pk] == stimulus]
-    summaries = capture_summaries(same)
-    held = accumulate(summaries[trial.pk].samples for trial in same)
-    same = same[: max(1, sum(samples <= MAX_HEAT_SAMPLES for samples in held))]
-    attention = heat.gather(same, page_positions(cursor_table(same)))
-    if attention is None:
-        return [Note("No cursor", "These trials hold no cursor positions.")]
-    blocks: list[Block | None] = [
-        heat.heat_map("heat", attention, stimulus),
-        heat.time_chart("time", attention, stimulus),
-        *gaze_maps(study, same, stimulus),
-    ]
-    if left_out := shown.count() - len(same):
-        text = (
-            f"These charts use the newest trials, up to {MAX_HEAT_TRIALS} or {MAX_HEAT_SAMPLES:,} samples, that showed "
-            f"the page's latest wording. That leaves out {wording.count(left_out, 'trial')}."
-        )
-        blocks.insert(0, Note("Not every trial is here", text, "warn"))
-    return blocks
+    batches, sampled = batches_of(page.trials)
+    if sampled:
+        yield Note("Not every trial is here", f"This page has more data than a map can take.{sampled}", "warn")
+    if attention := gather(batches, lambda trials: page_positions(cursor_table(trials))):
+        yield heat.heat_map("heat", attention, page.stimulus)
+        yield heat.time_chart("time", attention, page.stimulus)
+    else:
+        yield Note("No cursor", "These trials hold no cursor positions.")
+    yield from gaze_maps(study, batches, page.stimulus)

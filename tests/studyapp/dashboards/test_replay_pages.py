@@ -1,8 +1,14 @@
+import copy
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from studyapp.capture.services import store_areas
+from studyapp.dashboards.replay import attention
+from studyapp.studies.definition import definition_of
 from tests.support.runs import analysed_run, stored_study
+from tests.support.studies import open_study
 
 
 def one_trial(cursor, **columns):
@@ -15,6 +21,7 @@ def test_timeline_uses_the_types_of_the_run(admin_client):
 
     replay = admin_client.get(f"/dashboard/analysed/trials/{run.study.trials.first().pk}/").context["replay"]
 
+    assert replay["types"]
     assert all(kind["name"].startswith(f"{number} · ") for number, kind in replay["types"].items())
 
 
@@ -37,3 +44,61 @@ def test_trial_of_one_row_has_every_page_and_its_text_stays_text(admin_client, e
         response = admin_client.get(f"/dashboard/own/{path}")
         assert response.status_code == 200
         assert "<b>page" not in response.text
+
+
+@pytest.fixture
+def pointers(db):
+    """Six trials of one page. Trial n rests for n + 1 s in the middle of "top", then for 1 s beside "end"."""
+    cursor, areas = [], []
+    for n in range(6):
+        width, left = (400, 100) if n % 3 else (200, 0)
+        times = [0, 1000 * (n + 1), 1000 * (n + 2)]
+        cursor += zip([f"t{n}"] * 3, times, [left + width / 2, left - 50, left - 50], [50, 250, 250], strict=True)
+        areas += [(f"t{n}", name, left, y, width, 100) for name, y in (("top", 0), ("end", 200))]
+    trials = pd.DataFrame({"trial_id": [f"t{n}" for n in range(6)], "participant_id": "p", "stimulus_id": "page"})
+    study = stored_study("own", pd.DataFrame(cursor, columns=["trial_id", "t_ms", "x", "y"]), trials)
+    boxes = pd.DataFrame(areas, columns=["trial_id", "name", "x", "y", "width", "height"])
+    store_areas({trial.code: trial for trial in study.trials.all()}, boxes)
+
+
+@pytest.mark.parametrize("batch_samples", [1000, 9, 1])
+def test_every_trial_counts_in_a_heat_map_however_they_are_batched(admin_client, pointers, monkeypatch, batch_samples):
+    monkeypatch.setattr(attention, "BATCH_SAMPLES", batch_samples)
+
+    heat, time = admin_client.get("/dashboard/own/heat-maps/").context["blocks"]
+
+    assert time.numbers[["area", "over_s", "beside_s"]].to_numpy().tolist() == [["top", 3.5, 0], ["end", 0, 1]]
+    beside = np.mean([1 / (n + 2) for n in range(6)])
+    assert heat.numbers["share"].tolist() == pytest.approx([1 - beside, beside])
+    assert "in 6 trials" in heat.sentence
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_TRIALS", 2), ("MAX_SAMPLES", 8)])
+def test_past_its_limits_a_heat_map_takes_an_even_sample_and_says_so(admin_client, pointers, monkeypatch, limit, value):
+    monkeypatch.setattr(attention, limit, value)
+
+    note, _, time = admin_client.get("/dashboard/own/heat-maps/").context["blocks"]
+
+    assert "An even sample of 2 of the 6 trials" in note.text
+    assert time.numbers["over_s"][0] == (1 + 6) / 2
+
+
+def test_each_wording_of_a_page_has_its_own_map(admin_client):
+    study = open_study(short=True)
+    versions = [study.versions.get()]
+    key = definition_of(versions[0]).articles[0].key
+    for number, title in ((2, "Mended"), (3, "Mended")):
+        definition = copy.deepcopy(versions[0].definition)
+        definition["articles"][0]["title"] = title
+        versions.append(study.versions.create(number=number, definition=definition))
+    for number, version in enumerate([*versions, versions[0], versions[0]]):
+        person = study.participants.create(code=f"p{number}", version=version, status="completed")
+        study.trials.create(code=f"t{number}", participant=person, columns={"stimulus_id": key})
+
+    response = admin_client.get(f"/dashboard/news/heat-maps/?stimulus={key}")
+
+    earlier, latest = response.context["pages"].values()
+    assert (latest, latest.stimulus.title) == (response.context["shown"], "Mended")
+    assert [trial.code for trial in latest.trials] == ["t1", "t2"]
+    assert [trial.code for trial in earlier.trials] == ["t0", "t3", "t4"]
+    assert "(3 trials, an earlier wording)" in response.text
