@@ -28,6 +28,7 @@ from studyapp.studies.access import studies_for
 from studyapp.trials.tables import collected_trials
 
 MAX_UPLOAD_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_UPLOAD_HOURS = 1000  # Two rows can stand for a day of rest, so the size alone does not bound the work.
 
 
@@ -158,10 +159,14 @@ class Runs(mixins.RetrieveModelMixin, Endpoint):
 
 
 def _read_upload(upload: Any) -> Any:
+    from analysis.readers.sources import unpacked_pieces
+
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / upload.name  # Django has reduced the name to its last part.
         path.write_bytes(upload.read())
         try:
+            for _ in unpacked_pieces(path, MAX_UNPACKED_BYTES):
+                pass
             return analysis.read_cursor(path)
         except InputError as error:
             raise InputError(str(error).replace(f"{folder}/", "")) from None

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import re
@@ -118,6 +119,15 @@ def test_a_small_upload_of_very_long_traces_is_refused(api, run):
     reply = api.post(f"/api/v1/runs/{run.pk}/predict/", {"cursor": upload})
 
     assert (reply.status_code, reply.json()["detail"][:34]) == (400, "The traces last over 1,000 hours. ")
+
+
+def test_an_upload_that_unpacks_past_the_limit_is_refused(api, run, monkeypatch):
+    monkeypatch.setattr("studyapp.api.views.MAX_UNPACKED_BYTES", 2**20)
+    upload = SimpleUploadedFile("big.csv.gz", gzip.compress(b"trial_id,t_ms,x,y\n" + b"a,0,1,1\n" * 2**17))
+
+    reply = api.post(f"/api/v1/runs/{run.pk}/predict/", {"cursor": upload})
+
+    assert reply.json()["detail"] == "big.csv.gz holds more than the limit of 1 MB. Split it."
 
 
 def test_schema_is_valid_openapi(tmp_path):
