@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import hypothesis
 import pytest
 from django.apps import apps
 
@@ -12,6 +13,9 @@ from benchmarks.common import DATA
 from benchmarks.scratch import use_home
 
 LIBRARY_TESTS = Path(__file__).parent / "analysis"
+
+# Seeded, and with no limits of time, which a busy machine would miss.
+hypothesis.settings.load_profile("ci")
 
 
 def pytest_configure(config):
