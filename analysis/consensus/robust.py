@@ -1,9 +1,8 @@
 """The robust protocol: of the consensus winners, the finest whose types are distinct and are found again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -24,7 +23,8 @@ SPLITS = 10
 MAX_ROUNDS = 20
 MIN_MEAN_STABILITY = 0.8
 MIN_TYPE_STABILITY = 0.5
-CLEAR_STABILITY = 0.9
+PATIENCE = 3
+CLEAR_STABILITY = 0.85
 MIN_SEPARATION = 0.75
 CLEAR_SEPARATION = 4.5
 
@@ -51,15 +51,6 @@ class Candidate:
     def separation(self) -> Separation:
         return separation(self.points, nearest(self.points, self.centres), self.centres)
 
-    def fault(self, coarser: "Candidate | None") -> str | None:
-        """Say why this cannot be the vocabulary, if it cannot, given the candidate with the next fewer types."""
-        if not self.reproduces:
-            return "unstable"
-        # In a continuum, dozens of k lie just under the bar, and now and then one of them passes by luck.
-        if coarser and not coarser.reproduces and self.stability.mean() < CLEAR_STABILITY:
-            return "stable in isolation"
-        return "types too alike" if self.separation.closest_without_gap < MIN_SEPARATION else None
-
 
 def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
     """Return the choice, and a table of the best candidate for each number of types."""
@@ -67,7 +58,7 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
     representation = Representation.fit(SPACE, sweep.points)
     points = representation.transform(sweep.points)
     candidates = _candidates(sweep, np.flatnonzero(heats.places == 1), points)
-    faults = [candidate.fault(coarser) for coarser, candidate in pairwise([None, *candidates]) if candidate]
+    faults = list(find_faults(candidates))
     sound = [candidate for candidate, fault in zip(candidates, faults, strict=True) if fault is None]
     structure = bool(sound) and any(candidate.separation.islands > 1 for candidate in candidates)
     # One cloud can be cut as finely as one likes, so without structure fineness is no merit.
@@ -88,6 +79,21 @@ def choose_robust(sweep: Sweep) -> tuple[Choice, pd.DataFrame]:
     )
     statuses = ["chosen" if c is chosen else fault or "sound" for c, fault in zip(candidates, faults, strict=True)]
     return choice, _candidate_table(sweep, candidates, statuses)
+
+
+def find_faults(candidates: Iterable[Candidate]) -> Iterator[str | None]:
+    """Say of each candidate, coarsest first, why it cannot be the vocabulary; None if it can."""
+    unstable_in_a_row, worn_out = 0, False
+    for candidate in candidates:
+        unstable_in_a_row = 0 if candidate.reproduces else unstable_in_a_row + 1
+        # Past its types, a continuum has dozens of k just under the bar, and now and then some pass by luck.
+        worn_out = worn_out or unstable_in_a_row >= PATIENCE
+        if not candidate.reproduces:
+            yield "unstable"
+        elif worn_out and candidate.stability.mean() < CLEAR_STABILITY:
+            yield "barely stable"
+        else:
+            yield "types too alike" if candidate.separation.closest_without_gap < MIN_SEPARATION else None
 
 
 def _finest(sound: list[Candidate]) -> Candidate:

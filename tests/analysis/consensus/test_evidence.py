@@ -5,6 +5,7 @@ import pytest
 
 from analysis.consensus.candidates import TypeRule
 from analysis.consensus.prototypes import centres, condense, nearest
+from analysis.consensus.robust import Candidate, find_faults
 from analysis.consensus.separation import separation
 from analysis.consensus.stability import halves, type_stability
 
@@ -45,6 +46,21 @@ def test_three_stretches_of_a_line_are_islands_only_with_gaps_between_them(spaci
 
     assert found.islands == islands
     assert found.closest == pytest.approx(spacing * 12**0.5, rel=1e-3)  # A uniform stretch has a variance of 1/12.
+
+
+@pytest.mark.parametrize(
+    ("stabilities", "sound"),
+    [
+        pytest.param([0.95, 0.79, 0.79, 0.81, 0.79, 0.81], [0, 3, 5], id="short-dips-are-forgiven"),
+        pytest.param([0.81, 0.79, 0.79, 0.79, 0.82, 0.84], [0], id="a-long-one-raises-the-bar"),
+        pytest.param([0.6, 0.6, 0.6, 0.99, 0.82], [3], id="clear-types-pass-it-and-it-stays-raised"),
+    ],
+)
+def test_after_three_unstable_candidates_in_a_row_a_finer_one_must_be_clearly_stable(stabilities, sound):
+    points = np.array([[0.0], [1], [10], [11]])
+    candidates = [Candidate(0, points, np.array([[0.5], [10.5]]), np.full(2, value), 1) for value in stabilities]
+
+    assert [place for place, fault in enumerate(find_faults(candidates)) if fault is None] == sound
 
 
 def test_a_few_prototypes_reproduce_a_partition_that_no_centres_could():
