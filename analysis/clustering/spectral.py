@@ -1,4 +1,4 @@
-"""Spectral clustering (Ng, Jordan & Weiss 2002): one set of eigenvectors for each kernel, sliced for every k."""
+"""Spectral clustering (Ng, Jordan & Weiss 2001): one set of eigenvectors for each kernel, sliced for every k."""
 
 from collections.abc import Sequence
 from functools import cache
