@@ -34,7 +34,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     class Meta:
         model = Run
         fields = [
-            *("id", "study", "simulated", "kind", "label", "settings", "where", "versions", "is_primary"),
+            *("id", "study", "simulated", "kind", "label", "settings", "where", "area", "versions", "is_primary"),
             *("out_of_date", "status", "progress", "error", "started_at", "ended_at"),
         ]
 

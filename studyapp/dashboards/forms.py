@@ -55,6 +55,7 @@ class RunForm(forms.Form):
         # The named outcome stays on offer even when it cannot be predicted, so that the run can say why.
         offered = {initial["label"]: initial["label"]} | targets | {"": "Nothing: stop at the gesture types"}
         self.fields["label"].choices = list(offered.items())  # type: ignore[attr-defined]
+        self._area = like.area if like else None
         self._columns: dict[str, str] = {}
         where = like.where if like else {}
         for column, values in (where | _filters(trials)).items():
@@ -81,7 +82,8 @@ class RunForm(forms.Form):
         """Return the arguments of `start_run`, which checks their limits."""
         chosen = self.cleaned_data
         where = {column: chosen[name] for name, column in self._columns.items() if chosen[name]}
-        return {"label": chosen["label"], "where": where, **{name: chosen[name] for name in self._defaults}}
+        settings = {name: chosen[name] for name in self._defaults}
+        return {"label": chosen["label"], "where": where, "area": self._area, **settings}
 
 
 def _filters(trials: pd.DataFrame) -> dict[str, list[str]]:

@@ -50,7 +50,8 @@ def settings_of(run: Run) -> dict[str, str]:
     where = "; ".join(f"{column}: {listed(values)}" for column, values in run.where.items())
     settings = {name.replace("_", " ").capitalize(): str(value) for name, value in sorted(run.settings.items())}
     outcome = {"Outcome": run.label or "none"} if run.kind == Run.Kind.GESTURES else {}
-    return {**outcome, "Trials chosen": where or "all", **settings}
+    area = {"Area of the eye metrics": run.area} if run.area else {}
+    return {**outcome, "Trials chosen": where or "all", **area, **settings}
 
 
 def tally(study: Study) -> str:

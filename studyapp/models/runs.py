@@ -25,6 +25,7 @@ class Run(models.Model):
     label = models.TextField(blank=True, help_text="The trials column to predict.")
     settings = models.JSONField(help_text="The grid, the seed and the other settings of the analysis.")
     where = models.JSONField(default=dict, help_text="The values that a trial's columns must have, by column.")
+    area = models.TextField(blank=True, default="", help_text="Where the eye metrics were measured, if one was named.")
     versions = models.JSONField(help_text="Readtrace's and its libraries' versions.")
     is_primary = models.BooleanField(default=False, help_text="Whether this is the analysis that the study named.")
     out_of_date = models.BooleanField(default=False, help_text="Whether one of its participants has since withdrawn.")

@@ -21,7 +21,7 @@ MAX_RUNNING = 20
 REUSABLE_RUNS = 10  # The work of older runs is dropped to save space. Their results stay.
 
 
-def record_inputs(run: Run, where: Where, area: str | None = None) -> pd.DataFrame:
+def record_inputs(run: Run, where: Where) -> pd.DataFrame:
     """Save a new run with the trials that it analyses and those that it leaves out, and return the former."""
     # A withdrawal takes the same lock, so it either comes before this run or finds it.
     study = Study.objects.select_for_update(no_key=True).get(pk=run.study_id)
@@ -40,7 +40,7 @@ def record_inputs(run: Run, where: Where, area: str | None = None) -> pd.DataFra
     kept = _matching(candidates, where)
     trials = candidates[kept].reset_index(drop=True)
     rows = Trial.objects.filter(study=study, code__in=trials["trial_id"].tolist())
-    trials = with_eye_metrics(trials, rows, area)
+    trials = with_eye_metrics(trials, rows, run.area)
     filtered = candidates.loc[~kept, tables.ID_COLUMNS].assign(reason="Not among the trials chosen for this run")
     run.where, run.versions = {column: list(values) for column, values in where.items()}, versions()
     run.save()

@@ -29,8 +29,14 @@ def result_of(run: Run) -> dict[str, Any]:
         **run.summary,
         "settings": run.settings,
         "where": run.where,
+        "area": run.area or None,
         "versions": run.versions,
     }
+
+
+def paper_classifiers(summary: dict[str, Any]) -> dict[str, Any]:
+    """Return the scores of the paper's classifiers, unless the study is too small for any prediction to be judged."""
+    return {} if summary["prediction"].get("finding") == "too_few" else summary["paper"]["classifiers"] or {}
 
 
 def model_file(run: Run) -> bytes:

@@ -46,8 +46,10 @@ def start_run(
     chosen = SweepSettings(**settings)
     label = default_label(study) if label is None else label
     is_primary = bool(label) and label == primary_outcome(study) and chosen == SweepSettings() and not (where or area)
-    run = Run(study=study, label=label, settings=asdict(chosen), is_primary=is_primary, started_by=started_by)
-    trials = record_inputs(run, where or {}, area)
+    run = Run(
+        study=study, label=label, area=area or "", settings=asdict(chosen), is_primary=is_primary, started_by=started_by
+    )
+    trials = record_inputs(run, where or {})
     if label:
         resolve_target(trials, label)
     engine.advance(run)

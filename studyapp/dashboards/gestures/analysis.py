@@ -7,10 +7,11 @@ import pandas as pd
 from studyapp.dashboards.blocks import Chart
 from studyapp.dashboards.gestures import associations, consensus, overview, prediction, questionnaires, usage
 from studyapp.dashboards.gestures.methods import methods
-from studyapp.dashboards.gestures.shared import METRICS, paper_classifiers
+from studyapp.dashboards.gestures.shared import METRICS
 from studyapp.dashboards.pages import Analysis, Summary
 from studyapp.dashboards.wording import NOTHING, fixed, probability, whole
 from studyapp.models import Run
+from studyapp.runs.selectors import paper_classifiers
 from studyapp.runs.services import start_run
 
 

@@ -1,8 +1,9 @@
 """The methods of a gesture analysis in prose, from the run's own settings and figures."""
 
-from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, paper_classifiers, vocabulary
+from studyapp.dashboards.gestures.shared import ALGORITHMS, INDICES, REPRESENTATIONS, vocabulary
 from studyapp.dashboards.pages import Methods, Summary
 from studyapp.dashboards.wording import column_name, count, fixed, listed, p_is, whole
+from studyapp.runs.selectors import paper_classifiers
 
 REFERENCES = (
     "Arapakis, I., Lalmas, M., & Valkanas, G. (2014). Understanding within-content engagement through pattern analysis "

@@ -10,9 +10,10 @@ from studyapp.dashboards import plots, theme
 from studyapp.dashboards.blocks import Block, Chart, Heading, Note, Tiles, switch
 from studyapp.dashboards.curves import confusion_figure, roc_figure
 from studyapp.dashboards.gestures import classifiers
-from studyapp.dashboards.gestures.shared import METRICS, lopsided, paper_classifiers, positive_class, rows, verdict
+from studyapp.dashboards.gestures.shared import METRICS, lopsided, positive_class, rows, verdict
 from studyapp.dashboards.pages import Page, Summary
 from studyapp.dashboards.wording import column_name, count, fixed, p_is, percent, probability
+from studyapp.runs.selectors import paper_classifiers
 
 CHANCE = {"auc": 0.5, "rho": 0.0}
 AXES = {"auc": "AUC", "rho": "Spearman’s ρ"}

@@ -109,11 +109,6 @@ def positive_class(summary: Summary) -> str | None:
     return f"“{groups(summary, 'label', classes)[classes[1]]}”" if classes else None
 
 
-def paper_classifiers(summary: Summary) -> Summary:
-    """Return the scores of the paper's classifiers, unless the study is too small for any prediction to be judged."""
-    return {} if summary["prediction"].get("finding") == "too_few" else summary["paper"]["classifiers"] or {}
-
-
 def lopsided(summary: Summary) -> str:
     """Return the sentence, if one is needed, that warns of a paper vocabulary of one type and some outliers."""
     paper = vocabulary(summary, "paper")

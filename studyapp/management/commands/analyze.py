@@ -8,7 +8,7 @@ from typing import Any
 from studyapp.management.base import ReadtraceCommand, find_study
 from studyapp.management.waiting import wait_for_run
 from studyapp.runs import services
-from studyapp.runs.selectors import result_of
+from studyapp.runs.selectors import paper_classifiers, result_of
 
 SETTINGS = ("label", "area", "grid", "seed", "max_k", "aggregation")
 
@@ -81,7 +81,7 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
     if verdict := result["prediction"]["verdict"]:
         yield f"Prediction: {verdict}"
     yield "The paper's protocol: {k} gesture types, by {algorithm}".format(**paper["vocabulary"])
-    for name, scores in sorted((paper["classifiers"] or {}).items(), key=lambda item: item[1]["accuracy"]):
+    for name, scores in sorted(paper_classifiers(result).items(), key=lambda item: item[1]["accuracy"]):
         held_out = (paper["classifiers_held_out"] or {}).get(name)
         beside = f" ({held_out['accuracy']:.3f} with participants held out)" if held_out else ""
         yield f"  {name:<14} accuracy {scores['accuracy']:.3f}{beside}"
