@@ -11,10 +11,9 @@ from analysis.clustering import Representation
 from analysis.clustering.partitions import one_thread
 from analysis.consensus.prototypes import Floats, Places, nearest
 from analysis.errors import InputError
-from analysis.results import Results
+from analysis.results import PROTOCOLS, Results
 from analysis.validity import finite_matrix
 
-PROTOCOLS = ("robust", "paper")
 FORMAT = 1
 _CHUNK = 4096
 

@@ -5,9 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from analysis.results import Results, plain
+from analysis.results import PROTOCOLS, Results, plain
 from analysis.stats import associations, coverage, questionnaires
-from analysis.stats.frequencies import PROTOCOLS
 from analysis.stats.study import MAX_SCORES, Study
 from analysis.stats.target import Scales, Target
 

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-PROTOCOLS = ("robust", "paper")
 BREAK = -1
 """Stands for an interruption in a profile's sequence of types."""
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from analysis.results import PROTOCOLS
 from analysis.stats.comparisons import (
     ALPHA,
     COMPARISON_COLUMNS,
@@ -15,7 +16,6 @@ from analysis.stats.comparisons import (
     wilcoxon,
     with_findings,
 )
-from analysis.stats.frequencies import PROTOCOLS
 from analysis.stats.scales import cronbach_alpha
 from analysis.stats.study import Study
 from analysis.stats.target import Scales, Target, means_more, resolve_target
