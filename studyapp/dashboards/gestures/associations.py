@@ -128,9 +128,9 @@ def strongest_features(results: Results) -> Chart | None:
         notes = [plots.hover(names[row.Index], f"r = {precise(row.r)}", significance(row)) for row in part.itertuples()]
         series[name] = part.assign(row=part.index, value=part["r"], filled=part["significant"], hover=notes)
     sentence = (
-        f"The {len(top)} strongest of {len(robust)} features, which overstate since they were picked. "
-        f"{_direction(results.summary)} A filled circle has q < 0.05, and its line is the 95% interval; a filled "
-        f"diamond has only the paper’s uncorrected p < 0.05. {_tally(robust, 'robust')}"
+        f"The {len(top)} strongest of {len(robust)} features, with 95% intervals; being picked, they overstate. "
+        f"{_direction(results.summary)} A filled circle has q < 0.05, and a filled diamond only the paper’s "
+        f"uncorrected p < 0.05. {_tally(robust, 'robust')}"
     )
     figure = plots.dots(names, series, f"Correlation with {column_name(results.summary['label'])}, r", mark=0)
     numbers = pd.concat([robust.loc[top], paper.loc[top]])

@@ -16,20 +16,28 @@ LABEL_ROOM = (0.03, 0.06)  # The shares of the map's width and height that a typ
 
 
 def marks_of(gestures: pd.DataFrame) -> pd.DataFrame:
-    """Return type, x, y and gestures for each mark: a gesture while they fit, else those of one type in one cell.
+    """Return the gestures to draw, and in `gestures` how many each stands for: all of its type in its cell.
 
-    A cell's mark lies at the mean of its gestures, and the cells grow until the marks fit.
+    The cells grow until the marks fit. A mark is a real gesture, since cells' means would lie in rows, on one another.
     """
-    marks = gestures.assign(gestures=1)
-    if len(marks) <= MOST_MARKS:
-        return marks
-    xy = marks[["x", "y"]].to_numpy(float)
-    cells = np.floor((xy - xy.min(axis=0)) / np.ptp(xy, axis=0).clip(1e-9) * FINEST_GRID).astype(np.int16)
-    marks = marks[["type", "x", "y", "gestures"]].assign(column=cells[:, 0], row=cells[:, 1])
-    while len(marks := marks.groupby(["type", "column", "row"], as_index=False).sum()) > MOST_MARKS:
+    if len(gestures) <= MOST_MARKS:
+        return gestures.assign(gestures=1)
+    types, x, y = (gestures[name].to_numpy() for name in ("type", "x", "y"))
+    shape = (types.max() + 1, *FINEST_GRID)
+    cells = np.ravel_multi_index((types, _cells(x, shape[1]), _cells(y, shape[2])), shape, mode="clip")
+    counts = np.bincount(cells)
+    used, last = np.flatnonzero(counts), np.zeros_like(counts)
+    np.maximum.at(last, cells, np.arange(len(cells)))
+    marks = pd.DataFrame(np.transpose(np.unravel_index(used, shape)), columns=["type", "column", "row"])
+    marks = marks.assign(last=last[used], gestures=counts[used])
+    while len(marks) > MOST_MARKS:
         marks[["column", "row"]] //= 2
-    means = {axis: (marks[axis] / marks["gestures"]).round(3) for axis in "xy"}
-    return marks.assign(**means)[["type", "x", "y", "gestures"]]
+        marks = marks.groupby(["type", "column", "row"], as_index=False).agg({"last": "max", "gestures": "sum"})
+    return gestures.iloc[marks["last"]].assign(gestures=marks["gestures"].to_numpy())
+
+
+def _cells(values: np.ndarray, number: int) -> np.ndarray:
+    return ((values - values.min()) * (number / (np.ptp(values) or 1))).astype(np.intp)
 
 
 def _labels(marks: pd.DataFrame) -> list[dict[str, object]]:
@@ -56,7 +64,7 @@ def gesture_map(results: Results, protocol: str) -> Chart | None:
         trace = {"x": own["x"].to_numpy(float).round(2), "y": own["y"].to_numpy(float).round(2), "mode": "markers"}
         note = plots.hover(names[number])
         if merged:
-            marker |= {"size": (8 * np.sqrt(own["gestures"].to_numpy() / full)).clip(2, 16).round(1)}
+            marker |= {"size": (8 * np.sqrt(own["gestures"].to_numpy() / full)).clip(2.5, 14).round(1)}
             marker |= {"line": {"width": 0}}
             trace["customdata"], note = own["gestures"].to_numpy(), note + "<br>Gestures here: %{customdata:,}"
         named = {"name": theme.text(names[number], 40, 1), "hovertemplate": f"{note}<extra></extra>"}
@@ -64,7 +72,7 @@ def gesture_map(results: Results, protocol: str) -> Chart | None:
     every = results.summary["gestures"]
     # A withdrawal erases rows, and the first release stored only the sample's.
     which = f"all {count(every, 'gesture')}" if len(table) == every else f"{len(table):,} of the {every:,} gestures"
-    mark = "A mark stands for those of one type at one spot, and grows with them" if merged else "Each is a mark"
+    mark = "A mark stands for those of its type around it, and grows with them" if merged else "Each is a mark"
     sentence = (
         f"The map has {which}. {mark}; alike gestures lie close. It is a flat view of many features, so types that "
         "overlap here may still be apart. Point at a mark for its type, drag to zoom, and double-click to go back."

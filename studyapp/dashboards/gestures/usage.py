@@ -109,7 +109,7 @@ def transitions(results: Results, lag: int, label: str | None, place: int) -> Ch
     figure = plots.matrix(
         shares, names, numbers, title="Share", form=".0%", cells=cells, cell_width=30 if printed else 16
     )
-    figure["layout"]["xaxis"] |= theme.axis("Number of the type that follows", tickangle=0)
+    figure["layout"]["xaxis"] |= theme.axis("The type that follows", tickangle=0)
     title, meaning = _LAGS[lag]
     first, second, times = table.loc[table["count"].idxmax(), ["from_type", "to_type", "count"]].astype(int)
     sentence = (

@@ -121,8 +121,9 @@ def test_a_crowded_map_merges_gestures_of_one_type_and_loses_none(monkeypatch):
     for number, own in marks.groupby("type"):
         merged = gestures[gestures["type"] == number]
         assert own["gestures"].sum() == len(merged)
-        assert np.average(own[["x", "y"]], 0, own["gestures"]) == pytest.approx(merged[["x", "y"]].mean(), abs=1e-3)
-        assert np.cov(own["x"], fweights=own["gestures"]) == pytest.approx(merged["x"].var(), rel=0.1)
+        assert np.average(own[["x", "y"]], 0, own["gestures"]) == pytest.approx(merged[["x", "y"]].mean(), abs=0.1)
+        assert np.cov(own["x"], fweights=own["gestures"]) == pytest.approx(merged["x"].var(), rel=0.15)
+    assert marks[gestures.columns].equals(gestures.loc[marks.index])
 
 
 def test_every_feature_and_index_has_its_own_name():
