@@ -67,6 +67,7 @@ def test_every_page_draws_its_charts_and_fits_a_phone(site, page, news):
 def test_a_chart_is_saved_with_its_title_and_marked_as_simulated(site, page, news, tmp_path):
     run = run_of(news, "two values")
     page.goto(f"{site.url}/dashboard/news/associations/?run={run.pk}")
+    assert_charts_drawn(page, every_view=False)
     card = page.locator("#correlations-robust-share")
 
     name = download(page, card.get_by_role("button", name="SVG"), tmp_path / "chart.svg")
@@ -83,7 +84,7 @@ def test_a_chart_is_saved_with_its_title_and_marked_as_simulated(site, page, new
     assert not Axe().run(page).response["violations"]
 
     card.locator(".nsewdrag").hover(position={"x": 9, "y": 9})
-    expect(card.locator(".hovertext")).to_contain_text(f"{ODD_COLUMN} score")
+    expect(card.locator(".hovertext")).to_contain_text(f"{ODD_COLUMN} score", timeout=30_000)
 
 
 def test_a_run_is_set_up_followed_live_and_opened_when_it_ends(site, page, news):

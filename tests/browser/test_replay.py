@@ -8,7 +8,7 @@ from studyapp.capture.selectors import cursor_table
 from studyapp.models import Participant
 from tests.support.dashboards import assert_charts_drawn, sign_in, watch
 from tests.support.installation import wait_for
-from tests.support.participation import answer_in_browser, open_in_browser, participant_at
+from tests.support.participation import open_in_browser, participant_at
 from tests.support.studies import open_study, staff_member
 
 # The letter under a point of the viewport, as its paragraph's name and its place in that paragraph.
@@ -36,7 +36,9 @@ def read(page, site, study, width, pointing):
     page.set_viewport_size({"width": width, "height": 600})
     open_in_browser(page, site, visitor)
     found = pointing()
-    answer_in_browser(page)
+    # A click would scroll and move the cursor, for as long as a busy machine takes over it.
+    with page.expect_event("load"):
+        page.locator("#step .actions button").first.evaluate("(done) => done.form.requestSubmit(done)")
     trial = visitor.participant.trials.get(columns__order=1)
     wait_for(lambda: trial.page_loads.filter(finished=True).exists())
     return trial, found
@@ -57,10 +59,10 @@ def test_replay_points_at_the_same_letters_after_scrolling_and_resizing(page, si
     page.set_viewport_size({"width": 900, "height": 800})
     page.goto(f"{site.url}/dashboard/news/trials/")
     page.get_by_role("link", name=trial.code).click()
-    page.wait_for_load_state()
+    page.wait_for_url(f"**/trials/{trial.pk}/")
 
-    for t_ms, letter in zip(moves, pointed, strict=False):
-        page.get_by_label("Time", exact=True).fill(str(round(t_ms) + 100))
+    for t_ms, letter in zip(moves, pointed, strict=True):
+        page.get_by_label("Time", exact=True).fill(str(round(t_ms) + 600))
         cursor = page.locator(".window canvas").get_attribute("data-cursor")
         assert page.frames[1].evaluate(LETTER_AT, [*map(int, cursor.split(","))]) == letter
     assert [name for name, _ in pointed] == ["paragraph_4", "paragraph_6"]
@@ -88,10 +90,10 @@ def test_heat_map_brings_two_window_sizes_to_one_spot(page, site):
         pd.read_csv(io.StringIO(page.request.get(f"{page.url}?csv={key}").text())) for key in ("heat", "time")
     )
 
-    # Each rested for 0.7 s or more, which is most of the time that the cursor had a place.
+    # Each rested for 0.7 s or more, which is all the time that the cursor had a place.
     spot = cells.loc[cells["share"].idxmax()]
     near = ((cells[["x", "y"]] - spot[["x", "y"]]).abs() <= 16).all(axis="columns")
-    assert cells.loc[near, "share"].sum() > 0.55
+    assert cells.loc[near, "share"].sum() > 0.99
     assert times.loc[times["over_s"].idxmax(), "area"] == "paragraph_3"
     assert times["over_s"].max() >= 0.65
     assert problems == []

@@ -58,6 +58,8 @@ def heat_map(key: str, attention: Attention, stimulus: Stimulus, subject: str = 
         f"The darker a place, the longer {subject} was there, in {wording.count(attention.trials, 'trial')} that count "
         f"equally. {placing} {wording.percent(max(0, round(1 - share.sum(), 9)))} of the time lies outside the picture."
     )
+    if texts:
+        sentence += " Lines break only roughly as they did, so do not read it word by word."
     return Chart(key, f"Where {subject} was", sentence, numbers, figure=figure, half=True)
 
 
@@ -112,4 +114,4 @@ def time_chart(key: str, attention: Attention, stimulus: Stimulus, subject: str 
         f"It was longest over {names[most].lower()}: {wording.measure(numbers['over_s'][most])} s."
     )
     figure = plots.bars(names, series, "Seconds a trial")
-    return Chart(key, "Time by part of the page", sentence, numbers, figure=figure, half=True)
+    return Chart(key, f"Time of {subject} by part of the page", sentence, numbers, figure=figure, half=True)

@@ -63,6 +63,7 @@ def trial(request: HttpRequest, study: Study, pk: int) -> HttpResponseBase:
     values = _shown(found.columns)
     context: dict[str, Any] = {
         "trial": found,
+        "subject": found.code,
         "stimulus": stimuli_of([found])[pk],
         "replay": None if trace.positions.empty else replay_data(found, trace, gaze),
         "gaze_source": gaze_source,
@@ -85,10 +86,11 @@ def heat_maps(request: HttpRequest, study: Study) -> HttpResponseBase:
             "trials, name each one's page in a stimulus_id column of the trials table."
         )
         return show(request, study, "Heat maps", [Note("No pages to map", text)])
-    if (page := pages.get(request.GET.get("stimulus", next(iter(pages))))) is None:
+    name = request.GET.get("stimulus", next(iter(pages)))
+    if (page := pages.get(name)) is None:
         raise Http404
-    blocks = list(_heat_blocks(study, page))
-    return show(request, study, "Heat maps", blocks, template="dashboards/replay/heat.html", pages=pages, shown=page)
+    context: dict[str, Any] = {"template": "dashboards/replay/heat.html", "pages": pages, "shown": page}
+    return show(request, study, "Heat maps", list(_heat_blocks(study, page)), subject=name, **context)
 
 
 def _heat_blocks(study: Study, page: ShownPage) -> Iterator[Block | None]:

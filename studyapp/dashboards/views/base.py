@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpRes
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 
 from studyapp.dashboards.blocks import Block, exhibits
 from studyapp.dashboards.history import changes_since
@@ -61,17 +62,21 @@ def show(
     *,
     run: Run | None = None,
     tab: str = "",
+    subject: str = "",
     template: str = "dashboards/base.html",
     **context: Any,
 ) -> HttpResponseBase:
-    """Render a page or, for `?csv=KEY`, the numbers of one of its blocks. `tab` is a tab's title, if not the page's."""
-    stem = file_stem(study, run)
+    """Render a page or, for `?csv=KEY`, the numbers of one of its blocks.
+
+    `tab` is a tab's title, if not the page's. `subject` is the trial or page that saved files must name.
+    """
+    stem = "-".join(filter(None, [file_stem(study, run), slugify(subject)[:60]]))
     if key := request.GET.get("csv"):
         for exhibit in exhibits(blocks):
             if exhibit.key == key:
                 return csv_response(exhibit.numbers, study, f"{stem}-{key}")
         raise Http404
-    context |= {"study": study, "title": title, "run": run, "stem": stem, "tab": tab or title}
+    context |= {"study": study, "title": title, "run": run, "stem": stem, "tab": tab or title, "subject": subject}
     context |= {"blocks": [block for block in blocks if block], "tabs": _tabs(study)}
     if run:
         context |= _about(run) | {"pinned": f"?run={run.pk}" if "run" in request.GET else ""}

@@ -73,6 +73,13 @@ def test_every_trial_counts_in_a_heat_map_however_they_are_batched(admin_client,
     assert "in 6 trials" in heat.sentence
 
 
+def test_saved_charts_name_their_page_and_whose_time_they_show(admin_client, pointers):
+    page = admin_client.get("/dashboard/own/heat-maps/").text
+
+    assert 'data-stem="own-page" data-stamp="own · page"' in page
+    assert "<h2>Time of the cursor by part of the page</h2>" in page
+
+
 @pytest.mark.parametrize(("limit", "value"), [("MAX_TRIALS", 2), ("MAX_SAMPLES", 8)])
 def test_past_its_limits_a_heat_map_takes_an_even_sample_and_says_so(admin_client, pointers, monkeypatch, limit, value):
     monkeypatch.setattr(attention, limit, value)
