@@ -81,7 +81,7 @@ def column_name(column: str) -> str:
 
 def column_names(columns: Iterable[str]) -> dict[str, str]:
     """Name each column, with each pre_ score just ahead of its post_ one. Two that would read alike keep their own."""
-    known, names = dict.fromkeys(columns), {}
+    known, names = dict.fromkeys(columns), dict[str, str]()
     for column in known:
         moment, _, score = column.partition("_")
         if moment in ("pre", "post") and {f"pre_{score}", f"post_{score}"} <= known.keys():

@@ -3,6 +3,7 @@
 import io
 
 import pandas as pd
+import pytest
 
 from studyapp.capture.selectors import cursor_table
 from studyapp.models import Participant
@@ -81,19 +82,22 @@ def test_heat_map_brings_two_window_sizes_to_one_spot(page, site):
     for trial in trials:
         trial.columns["stimulus_id"] = trials[0].columns["stimulus_id"]
         trial.save()
+    # The articles are drawn at random, so the two unread ones can be the same, and their empty map would come first.
+    study.trials.filter(columns__order=2).delete()
     sign_in(page.context, site, staff_member("ana", study, "analyst"))
     problems = watch(page, site)
 
-    page.goto(f"{site.url}/dashboard/news/heat-maps/")
+    assert page.goto(f"{site.url}/dashboard/news/heat-maps/").ok
     assert_charts_drawn(page)
     cells, times = (
         pd.read_csv(io.StringIO(page.request.get(f"{page.url}?csv={key}").text())) for key in ("heat", "time")
     )
 
-    # Each rested for 0.7 s or more, which is all the time that the cursor had a place.
+    # Each is at the spot from its scroll to its end, which is 0.7 s or more.
+    last_ms = cursor_table(trials).groupby(["event", "trial_id"])["t_ms"].max()
     spot = cells.loc[cells["share"].idxmax()]
     near = ((cells[["x", "y"]] - spot[["x", "y"]]).abs() <= 16).all(axis="columns")
-    assert cells.loc[near, "share"].sum() > 0.99
+    assert cells.loc[near, "share"].sum() == pytest.approx(1 - (last_ms["scroll"] / last_ms["end"]).mean())
     assert times.loc[times["over_s"].idxmax(), "area"] == "paragraph_3"
     assert times["over_s"].max() >= 0.65
     assert problems == []

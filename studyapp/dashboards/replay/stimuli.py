@@ -46,13 +46,13 @@ class ShownPage:
     key: str
     stimulus: Stimulus
     earlier: bool  # Whether a later version of the study words it differently.
-    among: QuerySet[Trial]
+    among: QuerySet[Trial]  # Those of every wording.
     versions: Q
     count: int = 0
 
     @property
     def trials(self) -> QuerySet[Trial]:
-        return self.among.filter(self.versions, key=self.key)
+        return self.among.filter(self.versions)
 
 
 def pages_of(trials: QuerySet[Trial]) -> dict[str, ShownPage]:
@@ -66,7 +66,7 @@ def pages_of(trials: QuerySet[Trial]) -> dict[str, ShownPage]:
     for row in sorted(rows, key=lambda row: -(row["participant__version"] or 0)):
         key, version, stimulus = row["key"], row["participant__version"], stimuli[row["newest"]]
         name = names.setdefault((key, stimulus), f"{key}@{version or 0}" if key in pages else key)
-        page = pages.setdefault(name, ShownPage(key, stimulus, name != key, named, Q()))
+        page = pages.setdefault(name, ShownPage(key, stimulus, name != key, named.filter(key=key), Q()))
         page.versions |= Q(participant__version=version)
         page.count += row["trials"]
     return dict(sorted(pages.items(), key=lambda item: (-item[1].count, item[0])))
