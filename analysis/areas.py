@@ -14,10 +14,15 @@ Floats = NDArray[np.float64]
 def innermost(boxes: pd.DataFrame) -> pd.DataFrame:
     """Return the boxes that hold no smaller one, such as paragraphs but not the body, from the top of the page down."""
     boxes = boxes[(boxes["width"] > 0) & (boxes["height"] > 0) & ~boxes.index.duplicated()]
-    low, size = _corners(boxes)
+    return boxes.iloc[innermost_rows(*_corners(boxes))]
+
+
+def innermost_rows(low: Floats, size: Floats) -> NDArray[np.intp]:
+    """Return the rows that `innermost` keeps, given each box's top left corner and its size."""
     high, area = low + size, size.prod(axis=1)
     holds = ((low[:, None] <= low + 1) & (high[:, None] >= high - 1)).all(axis=2) & (area[:, None] > area)
-    return boxes[~holds.any(axis=1)].sort_values(["y", "x"])
+    order = np.lexsort(low.T)
+    return order[~holds.any(axis=1)[order]]
 
 
 def nearest_box(xy: Floats, boxes: pd.DataFrame) -> tuple[NDArray[np.intp], Floats]:

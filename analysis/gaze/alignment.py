@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
+from analysis.gaze.chunks import in_chunks
 from analysis.gestures import page_positions
 from analysis.gestures.log import CLICK, POSITION, Bools, Floats, Log, read_log, require_columns
 
@@ -77,7 +78,7 @@ def _thinned(log: Log) -> list[int]:
 
 def with_gaze(track: pd.DataFrame, fixations: pd.DataFrame) -> pd.DataFrame:
     """Add gaze_x, gaze_y and distance in page pixels. They are NaN for a sample that falls in no fixation."""
-    onset_ms, x, y, duration_ms = _fixation_numbers(fixations).T
+    onset_ms, x, y, duration_ms = fixation_numbers(fixations).T
     trial, trial_ids = pd.factorize(track["trial_id"])
     owner = trial_ids.get_indexer(fixations["trial_id"].astype("str"))
     order = np.lexsort((y, x, duration_ms, onset_ms, owner))
@@ -95,7 +96,8 @@ def _latest(trial: np.ndarray, t_ms: Floats, asked_trial: np.ndarray, asked_ms: 
     return np.where(np.append(trial, -2)[found] == asked_trial, found, -1)
 
 
-def _fixation_numbers(fixations: pd.DataFrame) -> Floats:
+def fixation_numbers(fixations: pd.DataFrame) -> Floats:
+    """Return the onset, x, y and duration of each fixation, or raise InputError naming a row that cannot be used."""
     require_columns(fixations, "fixations", FIXATION_COLUMNS)
     numbers = fixations[FIXATION_COLUMNS[1:]].apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
     bad = ~np.isfinite(numbers) | (np.abs(numbers) > [np.inf, MAX_COORDINATE, MAX_COORDINATE, np.inf])
@@ -112,5 +114,7 @@ def align_gaze(cursor: pd.DataFrame, fixations: pd.DataFrame, protocol: str = "r
     """Return the cursor samples of a protocol ("robust" or "paper") that fall in a fixation, with that fixation."""
     if protocol not in ("robust", "paper"):
         raise InputError(f"The protocol must be 'robust' or 'paper', not {protocol!r}.")
-    track = cursor_track(cursor) if protocol == "robust" else paper_track(cursor)
-    return with_gaze(track, fixations).dropna(subset="distance").reset_index(drop=True)
+    fixation_numbers(fixations)  # So that a bad row is named by its place in the whole table.
+    track = cursor_track if protocol == "robust" else paper_track
+    parts = (with_gaze(track(part), own).dropna(subset="distance") for part, own in in_chunks(cursor, fixations))
+    return pd.concat(parts, ignore_index=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.areas import innermost
+from analysis.areas import BOX, innermost_rows
 from analysis.gaze.alignment import segment_starts
 from analysis.gaze.layouts import Layout, onto_layout, usable_areas
 from analysis.gaze.mixture import Numbers
@@ -57,16 +57,25 @@ def describe(
 
     around = np.full((len(rows), AREA_FEATURES), np.nan)
     own = pd.Series(rows).groupby(trial[rows]).indices
-    for name, boxes in usable_areas(areas).groupby("trial_id") if areas is not None else ():
-        if name in trial_ids and (places := own.get(number := trial_ids.get_loc(name))) is not None:
-            low, size = np.hsplit(innermost(boxes.head(MAX_AREAS).set_index("name").iloc[:, 1:]).to_numpy(), 2)
-            corners = low * scale[number] + shift[number], size * scale[number]
-            for part in np.array_split(places, 1 + len(places) // 2000):
-                at = rows[part]
-                around[part] = _among_areas(hand[at], scroll[at], *corners, typical["height"] or USUAL_HEIGHT_PX)
+    for number, low, size in _innermost_boxes(areas, trial_ids) if areas is not None else ():
+        corners = low * scale[number] + shift[number], size * scale[number]
+        for part in np.array_split(places := own.get(number, np.empty(0, int)), 1 + len(places) // 2000):
+            at = rows[part]
+            around[part] = _among_areas(hand[at], scroll[at], *corners, typical["height"] or USUAL_HEIGHT_PX)
 
     features = np.column_stack([np.asarray(part, np.float32) for part in (*moments.features(), around)])
     return Context(features, moments.anchors().astype(np.float32), scale[trial[rows]].astype(np.float32))
+
+
+def _innermost_boxes(areas: pd.DataFrame, trial_ids: pd.Index) -> Iterator[tuple[int, Floats, Floats]]:
+    """Yield the number of each trial that has areas, with the corners and sizes of those that hold no other."""
+    boxes = usable_areas(areas).groupby("trial_id").head(MAX_AREAS).drop_duplicates(["trial_id", "name"])
+    numbers, values = trial_ids.get_indexer(boxes["trial_id"]), boxes[BOX].to_numpy()
+    for own in boxes.groupby(numbers).indices.values():
+        if numbers[own[0]] >= 0:
+            low, size = np.hsplit(values[own], 2)
+            inner = innermost_rows(low, size)
+            yield numbers[own[0]], low[inner], size[inner]
 
 
 def _among_areas(hand: Floats, scroll: Floats, low: Floats, size: Floats, height: float) -> Floats:

@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 
 from analysis.gaze import evaluation, steps
-from analysis.gaze.alignment import FIXATION_COLUMNS, THRESHOLDS_PX
+from analysis.gaze.alignment import THRESHOLDS_PX, fixation_numbers
+from analysis.gaze.chunks import in_chunks
 from analysis.gaze.evaluation import METRICS, PAPER_MODEL, judge_in_focus
+from analysis.gaze.layouts import usable_areas
 from analysis.gaze.model import GazeModel, predictor_from
 from analysis.gaze.paper import CLASSIFIERS
 from analysis.gaze.predictor import IN_FOCUS
@@ -41,9 +43,11 @@ def analyze_gaze(
     """Analyse the trials of the trials table. `name` says in the model's file what it was trained on."""
     require_columns(trials, "trials", ["trial_id", "participant_id"])
     require_columns(cursor, "cursor", ["trial_id", "t_ms", "x", "y"])
-    require_columns(fixations, "fixations", FIXATION_COLUMNS)
+    fixation_numbers(fixations)  # So that a bad row is named by its place in the whole table.
     trials = steps.checked_trials(trials)
-    chunks = [steps.align(cursor[cursor["trial_id"].astype("str").isin(trials["trial_id"])], fixations, trials, areas)]
+    cursor = cursor[cursor["trial_id"].astype("str").isin(trials["trial_id"])]
+    areas = None if areas is None else usable_areas(areas)
+    chunks = [steps.align(*tables) for tables in in_chunks(cursor, fixations, trials, areas)]
     described = steps.summarise(chunks, trials)
     drawn = steps.draw_samples(chunks, described, trials)
     return conclude(described, drawn, (steps.fit(drawn, seed, **unit) for unit in drawn.summary["units"]), seed, name)

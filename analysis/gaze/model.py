@@ -1,5 +1,6 @@
 """A saved gaze model: it predicts gaze from the cursor alone, and says what it was trained on and how well it did."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from typing import Annotated, Any, Literal
@@ -10,11 +11,12 @@ from pydantic import BaseModel, Field
 
 from analysis.errors import InputError
 from analysis.gaze.alignment import cursor_track
+from analysis.gaze.chunks import in_chunks
 from analysis.gaze.context import Context, describe
 from analysis.gaze.layouts import page_layouts
 from analysis.gaze.network import Network
 from analysis.gaze.predictor import Predictor
-from analysis.gestures.log import Ints
+from analysis.gestures.log import Floats, Ints
 from analysis.model_files import ModelFormat
 from analysis.results import Results
 
@@ -81,10 +83,19 @@ class GazeModel:
             f"80% region held {position['coverage']:.0%} of the gaze."
         )
 
-    def _context(
-        self, track: pd.DataFrame, rows: Ints, trials: pd.DataFrame | None, areas: pd.DataFrame | None
-    ) -> Context:
-        return describe(track, rows, page_layouts(trials, areas), self.about["layout"], areas)
+    def _described(
+        self, cursor: pd.DataFrame, trials: pd.DataFrame | None, areas: pd.DataFrame | None, every: int
+    ) -> Iterator[tuple[pd.DataFrame, Context, Floats]]:
+        """Yield the moments of some trials at a time, with their context and the cursor's position."""
+        layouts = page_layouts(trials, areas)
+        for part, boxes in in_chunks(cursor, areas):
+            track = cursor_track(part)
+            rows, moments = _moments(track, every)
+            yield (
+                moments,
+                describe(track, rows, layouts, self.about["layout"], boxes),
+                track[["x", "y"]].to_numpy()[rows],
+            )
 
     def predict(
         self,
@@ -99,10 +110,10 @@ class GazeModel:
         ellipse meant to hold 80% of true gaze), and in_focus_100, _150 and _200 (probabilities). Window sizes in
         `trials`, and `areas`, fit the model to pages unlike its own.
         """
-        track = cursor_track(cursor)
-        rows, moments = _moments(track, every)
-        context = self._context(track, rows, trials, areas)
-        return moments.join(self.predictor.predict(context, track[["x", "y"]].to_numpy()[rows]))
+        parts = self._described(cursor, trials, areas, every)
+        return pd.concat(
+            (moments.join(self.predictor.predict(context, xy)) for moments, context, xy in parts), ignore_index=True
+        )
 
     def attention(
         self, cursor: pd.DataFrame, trials: pd.DataFrame | None = None, areas: pd.DataFrame | None = None, seed: int = 0
@@ -111,12 +122,13 @@ class GazeModel:
 
         Use these for heat maps and time by area. The expected gaze of `predict` would bunch in the middle of the page.
         """
-        track, rng = cursor_track(cursor), np.random.default_rng(seed)
-        rows, moments = _moments(track, SAMPLES_A_MOMENT)
-        mixtures = self.predictor.mixtures(self._context(track, rows, trials, areas))
-        xy = np.vstack([mixture.draw(DRAWS, rng) for mixture in mixtures]) + track[["x", "y"]].to_numpy()[rows, None]
-        drawn = moments.loc[moments.index.repeat(DRAWS)].reset_index(drop=True)
-        return drawn.assign(duration_ms=drawn["duration_ms"] / DRAWS, x=xy[..., 0].ravel(), y=xy[..., 1].ravel())
+        rng, parts = np.random.default_rng(seed), []
+        for moments, context, cursor_xy in self._described(cursor, trials, areas, SAMPLES_A_MOMENT):
+            offsets = np.vstack([mixture.draw(DRAWS, rng) for mixture in self.predictor.mixtures(context)])
+            x, y = (offsets + cursor_xy[:, None]).reshape(-1, 2).T
+            drawn = moments.loc[moments.index.repeat(DRAWS)]
+            parts.append(drawn.assign(duration_ms=drawn["duration_ms"] / DRAWS, x=x, y=y))
+        return pd.concat(parts, ignore_index=True)
 
     def to_bytes(self) -> bytes:
         """Return the model file: a zip of JSON and NumPy arrays."""

@@ -152,6 +152,25 @@ def test_a_trials_prediction_does_not_depend_on_the_trials_beside_it():
     pd.testing.assert_frame_equal(among.query("trial_id == 'b'").reset_index(drop=True), alone, atol=0.01)
 
 
+def test_a_study_too_long_to_sample_at_once_is_taken_a_few_trials_at_a_time(monkeypatch):
+    cursor, fixations, trials, areas = eye_study(3)
+    cursor, fixations = cursor.sample(frac=1, random_state=0), fixations[fixations["trial_id"] != "p2-find"]
+    model = analysed().model
+
+    def results():
+        described = analysis.analyze_gaze(cursor, fixations, trials, areas).tables["trial_distances"]
+        return described, analysis.align_gaze(cursor, fixations), model.predict(cursor, trials, areas)
+
+    monkeypatch.setattr(steps, "MIN_SAMPLES", 10**6)  # Spares the fitting.
+    whole = results()
+    monkeypatch.setattr("analysis.gestures.positions.MAX_POSITIONS", 150)  # A trial has 60.
+    monkeypatch.setattr("analysis.gaze.chunks.CHUNK_MS", 6000)
+
+    for found, expected in zip(results(), whole, strict=True):
+        pd.testing.assert_frame_equal(found, expected, atol=0.01)
+    assert model.attention(cursor, trials, areas)["duration_ms"].sum() == pytest.approx(6 * 3000)
+
+
 @pytest.mark.parametrize("rows", [0, 1])
 def test_a_trace_with_no_length_has_no_predictions(rows):
     cursor, _, trials, areas = eye_study(1)
