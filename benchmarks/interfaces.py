@@ -7,11 +7,14 @@ import urllib.request
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 import analysis
+from benchmarks import interfaces_gaze
 from benchmarks.common import report
+from benchmarks.interfaces_gaze import Job
 from benchmarks.scratch import scratch_installation
 from tests.support.installation import Site, readtrace
 from tests.support.routes import filled, routes
@@ -19,7 +22,10 @@ from tests.support.routes import filled, routes
 SEED = 2027  # Nothing was tuned on it.
 QUICK_SECONDS = 0.1  # Pages that are always quicker than this share one row.
 DOWNLOADS = {"exchange:export", "dashboards:report", "dashboards:table"}
-Job = tuple[str, Callable[[], Any]]
+GAZE_PAGES = {
+    *("dashboards:page", "dashboards:predicted_gaze", "dashboards:report", "dashboards:trial", "dashboards:heat_maps"),
+    "exchange:eye_tracking",
+}
 
 
 def commands(slug: str, participants: int, folder: Path) -> Iterator[Job]:
@@ -54,13 +60,17 @@ def library(folder: Path) -> Iterator[Job]:
         yield f"`{name}`", lambda name=name, step=step: held.update({name: step()})
 
 
-def pages(slug: str, site: Site) -> Iterator[tuple[str, float, int]]:
-    """Yield the route, seconds and bytes of every address that answers a superuser's GET; the better of two tries."""
+def pages(slug: str, site: Site, *, gaze: bool = False) -> Iterator[tuple[str, float, int]]:
+    """Yield the route, seconds and bytes of every address that answers a superuser's GET; the better of two tries.
+
+    With `gaze`, only those that show gaze, none of which may refuse.
+    """
     from django.contrib.auth.models import User
     from django.test import Client
     from rest_framework.authtoken.models import Token
 
-    from studyapp.dashboards.registry import ANALYSES
+    from studyapp.dashboards.gaze.measured import GAZE
+    from studyapp.dashboards.gestures.analysis import GESTURES
     from studyapp.models import Study
 
     user, client = User.objects.create_superuser(slug), Client()
@@ -71,8 +81,11 @@ def pages(slug: str, site: Site) -> Iterator[tuple[str, float, int]]:
     run, trial = study.runs.all()[0], study.trials.order_by("pk")[0]
     usual = {"slug": slug, "number": run.pk, "pk": trial.pk, "object_id": trial.participant_id, "name": "gestures"}
     found = [(name, route) for name, route in routes() if name != "dashboards:page" and "(" not in route]
-    found += [("dashboards:page", f"dashboard/<slug>/{page.slug}/") for page in ANALYSES[0].pages[1:]]
+    shown_pages = GAZE.pages if gaze else GESTURES.pages[1:]
+    found += [("dashboards:page", f"dashboard/<slug>/{page.slug}/") for page in shown_pages]
     for name, route in found:
+        if gaze and name not in GAZE_PAGES:
+            continue
         values = defaultdict(lambda: "1", usual | ({"pk": run.pk} if name.startswith("api:run") else {}))
         if name == "studies:download_version":
             values["number"] = 1
@@ -84,11 +97,11 @@ def pages(slug: str, site: Site) -> Iterator[tuple[str, float, int]]:
                     size = len(reply.read())
                 tries.append(time.monotonic() - began)
         except urllib.error.HTTPError as error:
-            if error.code == 500:
+            if gaze or error.code == 500:
                 raise RuntimeError(f"{route} failed.") from None
         else:
             shown = filled(route, defaultdict(lambda: "…"))
-            yield f"`{shown}`", min(tries), 0 if name in DOWNLOADS else size
+            yield f"`{shown}`{', with gaze' * gaze}", min(tries), 0 if name in DOWNLOADS else size
 
 
 def main() -> None:
@@ -101,16 +114,18 @@ def main() -> None:
         site = Site()
         site.start()
         try:
-            for size in sizes:
-                folder = home / str(size)
-                folder.mkdir()
-                for name, job in (*commands(f"s{size}", size, folder), *library(folder)):
+            # Gaze comes last, so that it is in no backup and slows no page without it.
+            for gaze, size in product((False, True), sizes):
+                slug, folder = f"s{size}", home / str(size)
+                folder.mkdir(exist_ok=True)
+                plain = chain(commands(slug, size, folder), library(folder))
+                for name, job in interfaces_gaze.jobs(slug, folder, SEED) if gaze else plain:
                     began = time.monotonic()
                     job()
                     seconds[name].append(time.monotonic() - began)
-                for name, taken, length in pages(f"s{size}", site):
+                for name, taken, length in pages(f"{slug}-gaze" if gaze else slug, site, gaze=gaze):
                     seconds[name].append(taken)
-                    page_names.add(name)
+                    page_names |= set() if gaze else {name}
                     largest = max(largest, (length, name))
         finally:
             site.kill()
