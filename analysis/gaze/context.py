@@ -5,9 +5,11 @@ Positions are measured from the corner of the model's typical window, and nothin
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from analysis.areas import BOX, innermost_rows
 from analysis.gaze.alignment import segment_starts
@@ -23,7 +25,7 @@ HORIZON = 600  # A longer wait tells no more.
 
 AREA_FEATURES = 8
 MAX_AREAS = 500
-USUAL_HEIGHT_PX = 1000.0
+USUAL_WIDTH_PX, USUAL_HEIGHT_PX = 1280.0, 1000.0
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,18 @@ def describe(
     hand = page - scroll + shift[trial]
     moments = _Moments(track, np.column_stack([hand, scroll[:, 1]]), rows)
 
+    width, height = typical["width"] or USUAL_WIDTH_PX, typical["height"] or USUAL_HEIGHT_PX
     around = np.full((len(rows), AREA_FEATURES), np.nan)
     own = pd.Series(rows).groupby(trial[rows]).indices
     for number, low, size in _innermost_boxes(areas, trial_ids) if areas is not None else ():
         corners = low * scale[number] + shift[number], size * scale[number]
         for part in np.array_split(places := own.get(number, np.empty(0, int)), 1 + len(places) // 2000):
             at = rows[part]
-            around[part] = _among_areas(hand[at], scroll[at], *corners, typical["height"] or USUAL_HEIGHT_PX)
+            around[part] = _among_areas(hand[at], scroll[at], *corners, height)
 
-    features = np.column_stack([np.asarray(part, np.float32) for part in (*moments.features(), around)])
+    # New features go last: a saved model reads as many as it was trained on.
+    parts = chain(moments.features(), [around], moments.bends(width, height))
+    features = np.column_stack([np.asarray(part, np.float32) for part in parts])
     return Context(features, moments.anchors().astype(np.float32), scale[trial[rows]].astype(np.float32))
 
 
@@ -100,6 +105,11 @@ def _squashed(px: Floats) -> Floats:
     return np.arcsinh(px / 50)
 
 
+def _bumps(values: Floats, centres: ArrayLike, width: float) -> Floats:
+    """Return how near each value is to each centre, from 0 to 1."""
+    return np.exp(-0.5 * np.square((values[:, None] - np.asarray(centres)) / width, dtype=np.float32))
+
+
 class _Moments:
     """The wanted rows of a track, and the other rows of their segments. `motion` is x, y and the scroll."""
 
@@ -112,6 +122,8 @@ class _Moments:
         self.steps = np.where(starts[:, None], 0.0, np.diff(motion, axis=0, prepend=motion[:1]))
         self.moving, self.click = track["moving"].to_numpy(), track["click"].to_numpy()
         self.scrolling = self.steps[:, 2] != 0
+        self.settled, self.leaving = self.latest(self.scrolling), self.coming(self.scrolling)
+        self.edges = self.first, self.last, self.settled, self.leaving, self.coming(self.moving)
         self.stops = self.coming(self.bursts(self.moving)[1]), self.coming(self.click), self.latest(self.moving)
 
     def bursts(self, active: Bools) -> tuple[Bools, Bools]:
@@ -141,6 +153,12 @@ class _Moments:
         """Return where the spot of the page that was pointed to at another moment is in the window now."""
         return motion[:, :2] + (motion[:, 2:] - self.now[:, 2:]).clip(-1000, 1000) * [0, 1]
 
+    def distance(self, other: Ints) -> Floats:
+        return _squashed(np.linalg.norm(self.in_window(self.motion[other]) - self.now[:, :2], axis=1))
+
+    def change(self, other: Ints) -> Floats:
+        return _squashed(self.motion[other] - self.now)
+
     def anchors(self) -> Floats:
         places = [self.in_window(self.motion[other]) for other in (self.rows, *self.stops)]
         return np.stack([*places, np.zeros_like(places[0])], axis=2)
@@ -148,12 +166,23 @@ class _Moments:
     def features(self) -> Iterator[Floats]:
         yield from (self.now[:, :2], _squashed(self.now[:, 2]))
         for lag in LAGS:
-            yield from (_squashed(self.motion[self.after(sign * lag)] - self.now) for sign in (-1, 1))
+            yield from (self.change(self.after(sign * lag)) for sign in (-1, 1))
         for other in (self.after(6), self.after(20), *self.stops):
-            place = self.in_window(self.motion[other])
-            yield from (place, _squashed(np.linalg.norm(place - self.now[:, :2], axis=1)))
+            yield from (self.in_window(self.motion[other]), self.distance(other))
         yield from self._windows()
         yield from self._events()
+
+    def bends(self, width: float, height: float) -> Iterator[Floats]:
+        """Yield ranges and sizes of the chief features. Training blurs its inputs too much to learn such curves."""
+        for axis, size, bands in ((0, width, 10), (1, height, 8)):
+            yield _bumps(self.now[:, axis] * bands / size, np.arange(bands) + 0.5, 0.85)
+        for other in (*self.stops, *self.edges):
+            yield _bumps(self.wait(other), (0, 1.5, 3, 4.5), 1.0)
+        for other in (self.after(20), *self.stops[:2]):
+            yield _bumps(self.distance(other), (0, 1, 2, 3), 0.6)
+        for samples in (sign * lag for lag in LAGS for sign in (-1, 1)):
+            x, y, scroll = self.change(self.after(samples)).T
+            yield from (np.hypot(x, y), np.abs(scroll))
 
     def _windows(self) -> Iterator[Floats]:
         travelled = np.cumsum(np.abs(self.steps), axis=0)
@@ -170,11 +199,9 @@ class _Moments:
     def _events(self) -> Iterator[Floats]:
         begins, ends = self.bursts(self.scrolling)
         for other in (*self.stops, self.latest(self.bursts(self.moving)[0]), self.latest(begins), self.coming(ends)):
-            yield from (self.wait(other), _squashed(self.motion[other] - self.now))
-        settled, leaving = self.latest(self.scrolling), self.coming(self.scrolling)
-        others = self.first, self.last, settled, leaving, self.coming(self.moving), self.latest(self.click)
-        yield from map(self.wait, others)
-        yield (self.rows - settled) / np.maximum(leaving - settled, 1)
+            yield from (self.wait(other), self.change(other))
+        yield from map(self.wait, (*self.edges, self.latest(self.click)))
+        yield (self.rows - self.settled) / np.maximum(self.leaving - self.settled, 1)
         depth = pd.Series(self.motion[:, 2]).groupby(self.segment)
         for deepest in (depth.cummax(), depth.transform("max")):
             yield _squashed(deepest.to_numpy()[self.rows] - self.now[:, 2])

@@ -15,13 +15,16 @@ from analysis.gaze.chunks import in_chunks
 from analysis.gaze.context import Context, describe
 from analysis.gaze.layouts import page_layouts
 from analysis.gaze.network import Network
-from analysis.gaze.predictor import Predictor
+from analysis.gaze.predictor import UNCORRECTED, Predictor
 from analysis.gestures.log import Floats, Ints
 from analysis.model_files import ModelFormat
 from analysis.results import Results
 
-FORMAT = 1
-"""Raise it when the file changes or a feature changes its meaning, and keep reading every earlier format."""
+FORMAT = 2
+"""Raise it when the file changes or a feature changes its meaning, and keep reading every earlier format.
+
+Format 1 has no `odds`, and reads only the first 153 features.
+"""
 MAX_BYTES = 8_000_000
 MAX_NETWORKS, MAX_HIDDEN = 32, 1024
 SAMPLES_A_MOMENT, DRAWS = 4, 8
@@ -152,15 +155,21 @@ def _moments(track: pd.DataFrame, every: int) -> tuple[Ints, pd.DataFrame]:
 def predictor_arrays(predictor: Predictor) -> dict[str, Any]:
     """Return all of a predictor as arrays."""
     layers = {name: np.stack([vars(network)[name] for network in predictor.networks]) for name in ("first", "second")}
-    return {"standard": predictor.standard, "reach": np.array(predictor.reach), **layers}
+    return {
+        "standard": predictor.standard,
+        "reach": np.array(predictor.reach),
+        "odds": np.array(predictor.odds),
+        **layers,
+    }
 
 
 def predictor_from(arrays: dict[str, Any]) -> Predictor:
     """Read what `predictor_arrays` gave."""
     standard, first, second = (np.asarray(arrays[name], np.float32) for name in ("standard", "first", "second"))
-    if len(first) > MAX_NETWORKS or first.shape[2] > MAX_HIDDEN or not arrays["reach"] > 0:
+    slope, intercept = map(float, arrays.get("odds", UNCORRECTED))
+    if len(first) > MAX_NETWORKS or first.shape[2] > MAX_HIDDEN or not (arrays["reach"] > 0 and slope > 0):
         raise ValueError("The model's parts are out of range.")
-    return Predictor(standard, tuple(map(Network, first, second)), float(arrays["reach"]))
+    return Predictor(standard, tuple(map(Network, first, second)), float(arrays["reach"]), (slope, intercept))
 
 
 def load_gaze_model(path: str | PathLike[str]) -> GazeModel:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from analysis.gaze.alignment import THRESHOLDS_PX
 from analysis.gaze.mixture import Mixture, Numbers
 from analysis.gestures.log import Ints
 
@@ -22,7 +23,8 @@ MAX_STEPS, MAX_PASSES = 1500, 40
 RATE = 4e-3
 # A few dozen people are soon learned by heart, so training blurs the inputs and shrinks the weights, both strongly.
 NOISE_SD = 1.0
-DECAY = 2.0
+DECAY = 3.0
+IN_FOCUS_WEIGHT = 2.0  # Of telling InFocus from Away, beside the likelihood of the gaze.
 
 
 @dataclass(frozen=True)
@@ -42,19 +44,46 @@ class Network:
         centre = anchors[..., ANCHOR_OF] + UNIT_PX * outputs[:, 1:3]
         return Mixture(softmax(outputs[:, 0], axis=1), centre, UNIT_PX * np.exp(outputs[:, 3:].clip(*LOG_SPREAD)))
 
-    def gradients(self, inputs: Numbers, anchors: Numbers, gaze: Numbers) -> tuple[Numbers, Numbers]:
-        """Return the slopes of the mean negative log likelihood of the gaze. One stray sample's pull is capped."""
+    def gradients(
+        self, inputs: Numbers, anchors: Numbers, gaze: Numbers, radius_px: Numbers
+    ) -> tuple[Numbers, Numbers]:
+        """Return the slopes of the mean loss. One stray sample's pull is capped.
+
+        The loss is the negative log likelihood of the gaze, and that of its lying within the radius of the cursor.
+        """
         hidden, outputs = self._forward(inputs)
         log_spread = outputs[:, 3:].clip(*LOG_SPREAD)
-        precision = np.exp(-log_spread)
-        z = ((gaze[..., None] - anchors[..., ANCHOR_OF]) / UNIT_PX - outputs[:, 1:3]) * precision
+        weight, spread = softmax(outputs[:, :1], axis=2), np.exp(log_spread)
+        # All is measured from the cursor.
+        centre = (anchors - anchors[..., :1])[..., ANCHOR_OF] / UNIT_PX + outputs[:, 1:3]
+        offset = (gaze - anchors[..., 0])[..., None] / UNIT_PX
+        z = (offset - centre) / spread
         share = softmax(outputs[:, 0] - (log_spread + z * z / 2).sum(axis=1), axis=1)[:, None]
-        widen = share * (1 - z * z)
+        slopes = np.concatenate([weight - share, -share * z / spread, share * (1 - z * z)], axis=1)
+        slopes += IN_FOCUS_WEIGHT * _in_focus_slopes(weight, centre, spread, offset, radius_px[:, None, None] / UNIT_PX)
+        widen = slopes[:, 3:]
         widen[(outputs[:, 3:] - log_spread) * widen < 0] = 0  # A spread past its limit may only come back.
-        slopes = np.concatenate([softmax(outputs[:, :1], axis=2) - share, -share * z * precision, widen], axis=1)
         outer = slopes.reshape(len(inputs), OUTPUTS).clip(-5, 5) / len(inputs)
         inner = (outer @ self.second[:-1].T) * (hidden > 0)
         return np.vstack([inputs.T @ inner, inner.sum(axis=0)]), np.vstack([hidden.T @ outer, outer.sum(axis=0)])
+
+
+def _in_focus_slopes(weight: Numbers, centre: Numbers, spread: Numbers, offset: Numbers, radius: Numbers) -> Numbers:
+    """Return the slopes of the log loss of InFocus.
+
+    A component's chance of it is taken as 1 − exp(−m), where m is the disc's area times the density at the cursor
+    after a blur of the disc's own variance. That is smooth, and far quicker than `Mixture.within`.
+    """
+    variance = spread**2 + radius**2 / 4
+    pull = centre / variance
+    mass = radius**2 / 2 * np.exp(-(centre * pull + np.log(variance)).sum(axis=1, keepdims=True) / 2)
+    own = 1 - np.exp(-mass)
+    chance = (weight * own).sum(axis=2, keepdims=True).clip(1e-3, 1 - 1e-3)
+    in_focus = np.square(offset).sum(axis=1, keepdims=True) < radius**2
+    by_own = weight * (chance - in_focus) / (chance * (1 - chance))
+    by_log_mass = by_own * (1 - own) * mass
+    widen = by_log_mass * (centre * pull - 1) * spread**2 / variance
+    return np.concatenate([by_own * (own - chance), -by_log_mass * pull, widen], axis=1)
 
 
 def fit_network(inputs: Numbers, anchors: Numbers, gaze: Numbers, rows: Ints, rng: np.random.Generator) -> Network:
@@ -63,10 +92,12 @@ def fit_network(inputs: Numbers, anchors: Numbers, gaze: Numbers, rows: Ints, rn
     steps = int(np.clip(MAX_PASSES * len(rows) / BATCH, 100, MAX_STEPS))
     # Drawing fresh noise for every step would take longer than the step.
     noise = NOISE_SD * rng.standard_normal((16 * BATCH, inputs.shape[1]), np.float32)
+    radii = rng.choice(np.array(THRESHOLDS_PX, np.float32), len(noise))
     moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in (network.first, network.second)]
     for step in range(steps):
         batch, start = rng.choice(rows, BATCH), rng.integers(len(noise) - BATCH)
-        slopes = network.gradients(inputs[batch] + noise[start : start + BATCH], anchors[batch], gaze[batch])
+        blurred = inputs[batch] + noise[start : start + BATCH]
+        slopes = network.gradients(blurred, anchors[batch], gaze[batch], radii[start : start + BATCH])
         rate = RATE * min((step + 1) / 30, 1 - step / steps)
         for layer, slope, (mean, square) in zip((network.first, network.second), slopes, moments, strict=True):
             mean += 0.1 * (slope - mean)

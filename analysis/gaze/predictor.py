@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from analysis.gaze.alignment import THRESHOLDS_PX
 from analysis.gaze.context import Context
@@ -17,20 +18,26 @@ REGION = 0.8
 MAX_Z = 4.0  # A feature far outside the training data counts as if it were at their edge.
 ROWS_AT_ONCE = 1024
 CALIBRATION_ROWS = 3000
+UNCORRECTED = (1.0, 0.0)
 IN_FOCUS = {threshold: f"in_focus_{threshold}" for threshold in THRESHOLDS_PX}
 
 
 @dataclass(frozen=True)
 class Predictor:
-    """`standard` holds each feature's mean and SD. The 80% region reaches `reach` SDs from the expected gaze."""
+    """`standard` holds each feature's mean and SD. The 80% region reaches `reach` SDs from the expected gaze.
+
+    `odds` are the slope and the intercept that correct the distribution's log odds of InFocus.
+    """
 
     standard: Numbers
-    networks: tuple[Network, ...]
-    reach: float
+    networks: tuple[Network, ...] = ()
+    reach: float = 1.0
+    odds: tuple[float, float] = UNCORRECTED
 
     def inputs(self, context: Context) -> Numbers:
         """Return the standardised features. One that is unknown, for want of areas, is at its mean."""
-        return np.nan_to_num((context.features - self.standard[0]) / self.standard[1], copy=False).clip(-MAX_Z, MAX_Z)
+        mean, sd = self.standard
+        return np.nan_to_num((context.features[:, : len(mean)] - mean) / sd, copy=False).clip(-MAX_Z, MAX_Z)
 
     def mixtures(self, context: Context) -> Iterator[Mixture]:
         """Yield the distribution of the gaze's offset from the cursor in page pixels, for some rows at a time."""
@@ -51,30 +58,48 @@ class Predictor:
         )
         table[["x", "y"]] += cursor_xy
         table[["region_x", "region_y"]] *= self.reach
+        chances = list(IN_FOCUS.values())
+        table[chances] = expit(self.odds[0] * logit(table[chances].clip(0, 1)) + self.odds[1])
         return table
 
 
 def fit_predictor(context: Context, offset: Numbers, people: Ints, seed: int) -> Predictor:
     """Learn the gaze's offset from the cursor, (samples, 2) in page pixels, from two or more people.
 
-    Each network leaves out a different group of people, and its errors on them set the size of the region.
+    Each network leaves out a different group of people, and its errors on them set the size of the region and
+    correct the probabilities.
     """
     rng = np.random.default_rng(seed)
     features = pd.DataFrame(context.features)
     sd = features.std(ddof=0)
     # Dividing by infinity silences a feature that never varied, since nothing can have been learned about it.
     standard = np.array([features.mean().fillna(0), sd.where(sd > 1e-4, np.inf)], np.float32)
-    inputs = Predictor(standard, (), 1.0).inputs(context)
+    inputs = Predictor(standard).inputs(context)
     gaze = (context.anchors[..., 0] + offset * context.scale).astype(np.float32)
 
     person = np.unique(people, return_inverse=True)[1]
     groups = min(MEMBERS, person.max() + 1)
     group = rng.permutation(person.max() + 1)[person] % groups
-    networks, errors = [], []
+    networks, drawn, held_out = [], [], []
     for member in range(MEMBERS):
         unseen = group == member % groups
         networks.append(fit_network(inputs, context.anchors, gaze, np.flatnonzero(~unseen), rng))
-        rows = rng.choice(np.flatnonzero(unseen), CALIBRATION_ROWS)
-        mean, spread = networks[-1].mixture(inputs[rows], context.anchors[rows]).mean_and_sd()
-        errors.append(np.linalg.norm((gaze[rows] - mean) / spread, axis=1))
-    return Predictor(standard, tuple(networks), float(np.quantile(errors, REGION)))
+        drawn.append(rows := rng.choice(np.flatnonzero(unseen), min(CALIBRATION_ROWS, len(people))))
+        held_out.append(Predictor(standard, (networks[-1],)).predict(context[rows], np.zeros(2)))
+    return Predictor(standard, tuple(networks), *calibrated(pd.concat(held_out), offset[np.concatenate(drawn)]))
+
+
+def calibrated(predicted: pd.DataFrame, offset: Numbers) -> tuple[float, tuple[float, float]]:
+    """Return the region's reach and the correction of the odds, from uncalibrated predictions of these offsets."""
+    from sklearn.linear_model import LogisticRegression  # Applying a model does not wait for it.
+
+    errors = (offset - predicted[["x", "y"]].to_numpy()) / predicted[["region_x", "region_y"]].to_numpy()
+    reach = float(np.quantile(np.linalg.norm(errors, axis=1), REGION))
+    # One correction serves all thresholds, so that a wider one is never the less likely.
+    log_odds = logit(predicted[list(IN_FOCUS.values())].to_numpy().clip(1e-4, 1 - 1e-4)).reshape(-1, 1)
+    in_focus = (np.linalg.norm(offset, axis=1, keepdims=True) < THRESHOLDS_PX).ravel()
+    if in_focus.all() or not in_focus.any():
+        return reach, UNCORRECTED
+    fitted = LogisticRegression().fit(log_odds, in_focus)
+    slope = float(fitted.coef_[0, 0])
+    return reach, (slope, float(fitted.intercept_[0])) if slope > 0 else UNCORRECTED

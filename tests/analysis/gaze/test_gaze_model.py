@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.special import expit
 
 import analysis
 from analysis.gaze import evaluation, steps
 from analysis.gaze.attention import thinned
 from analysis.gaze.mixture import Mixture
 from analysis.gaze.model import GazeModel
-from analysis.gaze.network import OUTPUTS, Network
+from analysis.gaze.network import IN_FOCUS_WEIGHT, OUTPUTS, Network
+from analysis.gaze.predictor import IN_FOCUS, calibrated
 from analysis.results import Results
 from tests.support.gaze import TEXT_AT, analysed, eye_study
 
@@ -40,20 +43,23 @@ def test_draws_have_the_mixtures_mean_and_sd():
     assert [*drawn.mean(axis=0), *drawn.std(axis=0)] == pytest.approx([300, 50, 200, 10], rel=0.02)
 
 
-def test_gradients_are_those_of_the_likelihood():
+def test_gradients_are_those_of_the_likelihoods_of_the_gaze_and_of_in_focus():
     rng = np.random.default_rng(0)
     network = Network(rng.normal(0, 0.3, (4, 5)), rng.normal(0, 0.1, (6, OUTPUTS)))
     inputs, anchors, gaze = rng.normal(size=(7, 3)), rng.normal(0, 50, (7, 2, 5)), rng.normal(0, 50, (7, 2))
+    radius = 100.0
     nudges = [1e-6 * rng.normal(size=layer.shape) for layer in (network.first, network.second)]
 
     def loss(sign):
         found = Network(network.first + sign * nudges[0], network.second + sign * nudges[1]).mixture(inputs, anchors)
         density = stats.norm.pdf(gaze[..., None], found.centre, found.spread).prod(axis=1)
-        return -np.log((found.weight * density).sum(axis=1)).mean()
+        blurred = stats.norm.pdf(anchors[..., :1], found.centre, np.hypot(found.spread, radius / 2)).prod(axis=1)
+        chance = (found.weight * -np.expm1(-np.pi * radius**2 * blurred)).sum(axis=1)
+        in_focus = stats.bernoulli.logpmf(np.hypot(*(gaze - anchors[..., 0]).T) < radius, chance)
+        return -(np.log((found.weight * density).sum(axis=1)) + IN_FOCUS_WEIGHT * in_focus).mean()
 
-    slope = sum(
-        (each * nudge).sum() for each, nudge in zip(network.gradients(inputs, anchors, gaze), nudges, strict=True)
-    )
+    slopes = network.gradients(inputs, anchors, gaze, np.full(7, radius))
+    slope = sum((each * nudge).sum() for each, nudge in zip(slopes, nudges, strict=True))
     assert slope == pytest.approx((loss(1) - loss(-1)) / 2, rel=1e-5)
 
 
@@ -190,6 +196,34 @@ def test_a_saved_model_predicts_the_same_and_names_no_participant(tmp_path):
     assert "p0" not in str(loaded.about)
 
 
+def test_a_model_of_format_1_gives_the_scores_that_it_gave_when_it_was_saved():
+    cursor, _, trials, areas = eye_study(1)
+    model = analysis.load_gaze_model(Path(__file__).parents[2] / "fixtures/released/0.1.0/gaze.model")
+
+    # From the code that wrote the file: x, y, the region's half-axes, and InFocus.
+    expected = [
+        [716.954, 432.660, 47.057, 37.106, 0.983, 0.9966, 0.9968],
+        [334.399, 229.207, 72.855, 59.976, 0.0282, 0.0297, 0.0314],
+    ]
+    for each in (model, GazeModel.from_bytes(model.to_bytes())):
+        found = each.predict(cursor, trials, areas).iloc[[10, 40], 3:]
+        np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-4)
+
+
+def test_the_regions_reach_and_the_odds_are_those_that_held_out_gaze_bears_out():
+    rng = np.random.default_rng(0)
+    log_odds = rng.normal(0, 2, 20_000)
+    predicted = pd.DataFrame(
+        {"x": 0, "y": 0, "region_x": 100, "region_y": 100} | dict.fromkeys(IN_FOCUS.values(), expit(log_odds))
+    )
+    # The gaze is 50 or 500 px away, and the true log odds of the former are half those predicted, less 1.
+    offset = np.where(rng.random(20_000) < expit(log_odds / 2 - 1), 50, 500)[:, None] * [0.6, 0.8]
+
+    reach, odds = calibrated(predicted, offset)
+
+    assert (reach, *odds) == pytest.approx((5, 0.5, -1), abs=0.05)
+
+
 def _pickled(parts):
     buffer = io.BytesIO(Results(parts.summary).to_bytes())
     with zipfile.ZipFile(buffer, "a") as archive, archive.open("first.npy", "w") as member:
@@ -209,8 +243,9 @@ def _changed(summary=None, **arrays):
         (_changed({"about": {"name": 1}}), "damaged"),
         (_changed(standard=np.zeros((2, 3))), "damaged"),
         (_changed(reach=np.array(np.inf)), "damaged"),
+        (_changed(odds=np.array([-1, 0])), "damaged"),
         (_changed(extra=np.zeros(2_000_000)), "too large"),
-        (_changed({"readtrace_gaze_model": 2}), "format 2.*Upgrade"),
+        (_changed({"readtrace_gaze_model": 3}), "format 3.*Upgrade"),
     ],
 )
 def test_a_bad_model_file_is_refused(damage, message):
