@@ -15,7 +15,7 @@ from analysis.readers import Recording
 from tests.support.installation import readtrace
 from tests.support.joining import write_pro_lab
 
-KEPT_MS = 15_000  # Of each trial, which is about as long as a search takes.
+KEPT_MS = 10_000  # Of each trial, so that the benchmark stays short.
 LOOK_MS, NOISE_PX = 250, 150
 FIRST_SESSION, SESSIONS_APART = datetime(2027, 1, 4, 9, tzinfo=UTC), timedelta(hours=1)
 Job = tuple[str, Callable[[], Any]]

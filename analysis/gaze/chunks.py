@@ -28,4 +28,5 @@ def in_chunks(cursor: pd.DataFrame, *others: pd.DataFrame | None) -> Iterator[li
 
 
 def _rows_by_chunk(table: pd.DataFrame, chunk_of: pd.Series) -> dict[Any, Any]:
-    return table.groupby(table["trial_id"].astype("str").map(chunk_of).to_numpy()).indices
+    codes, ids = pd.factorize(table["trial_id"], use_na_sentinel=False)
+    return table.groupby(chunk_of.reindex(ids.astype("str")).to_numpy()[codes]).indices

@@ -10,6 +10,7 @@ import pytest
 from analysis.gaze.joining.hints import Hints
 from analysis.gaze.joining.matching import match_recording
 from analysis.readers import Recording, Settings
+from analysis.readers.dataset import no_progress
 from studyapp.exchange.importing import import_files
 from studyapp.exchange.joining.selectors import recorded_pages
 from studyapp.trials.eye_metrics import eye_metrics_table
@@ -148,7 +149,9 @@ def test_clicks_on_lab_modes_targets_find_the_trial_and_measure_the_accuracy(pag
     # The eyes rest 60 px, or 1.5 degrees, to the right of each click.
     looks = clicks.assign(t_ms=clicks["t_ms"] - 400, x=clicks["x"] + 60, duration_ms=420)
     recording = Recording("take", fixations=looks, cursor=clicks.assign(event="click"), screen=SCREEN)
-    (join,) = match_recording(recording, list(recorded_pages(study)), Settings(px_per_degree=40), Hints()).joins
+    (join,) = match_recording(
+        recording, list(recorded_pages(study, no_progress)), Settings(px_per_degree=40), Hints()
+    ).joins
 
     assert (join.method, join.points) == ("clicks", 6)
     assert join.offset_ms == pytest.approx(10 * OFFSET_MS, abs=20)

@@ -12,16 +12,17 @@ from studyapp.models import GazeTarget, Participant, Study, Trial
 
 if TYPE_CHECKING:
     from analysis.gaze.joining.pages import Page
+    from analysis.readers.dataset import Progress
 
 TRIALS_AT_ONCE = 200
 
 
-def recorded_pages(study: Study) -> Iterator["Page"]:
+def recorded_pages(study: Study, progress: "Progress") -> Iterator["Page"]:
     """Yield the trials whose page was recorded, and is no longer being read."""
     from analysis.gaze.joining.pages import Page
 
     trials = list(_trials(study).filter(page_loads__isnull=False).distinct())
-    for start in range(0, len(trials), TRIALS_AT_ONCE):
+    for start in progress(range(0, len(trials), TRIALS_AT_ONCE), "Reading the trials"):
         chunk = trials[start : start + TRIALS_AT_ONCE]
         layouts, summaries, targets = layouts_by_trial(chunk), capture_summaries(chunk), defaultdict(list)
         for target in GazeTarget.objects.filter(trial__in=chunk).order_by("number").values():

@@ -52,7 +52,7 @@ def plan_joins(
         return plan
 
     plan.notes = by_file(remarks)
-    pages, matches = list(recorded_pages(study)), {}
+    pages, matches = list(recorded_pages(study, progress)), {}
     for recording in progress(merge_recordings([each for found in tracked.values() for each in found]), "Joining"):
         match = matches[recording.name] = match_recording(recording, pages, settings, hints)
         plan.joins += match.joins
