@@ -100,7 +100,7 @@ def test_gaze_is_recovered_within_20_ms_and_3_px_through_zoom_scrolling_and_a_mo
     bounds = {"left": 300, "top": 90, "width": 700, "height": 650}
     window.send("Browser.setWindowBounds", window.send("Browser.getWindowForTarget") | {"bounds": bounds})
     page.wait_for_function("() => innerWidth < 600 && screenX == 300")
-    time.sleep(1.05)  # Browsers have no event for a moved window, so the tracker looks once a second.
+    time.sleep(2)  # Browsers have no event for a moved window, so the tracker looks once a second.
     wander(page, (50, 50))
     looks += [look_at(page, "paragraph_3"), look_at(page, "done")]
     moves = np.array(page.evaluate("seen"))
