@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from analysis.clustering import GRIDS, SweepSettings, sweep
-from analysis.consensus import PROTOCOLS, Vocabulary, draw_sample, learn_vocabulary, reach_consensus
+from analysis.consensus import Vocabulary, draw_sample, learn_vocabulary, reach_consensus
 from analysis.gestures import FEATURES, extract_gestures
-from analysis.results import Results
+from analysis.results import PROTOCOLS, Results
 from benchmarks.common import cpu_timed, real_data, report
 from tests.support.planted import planted
 

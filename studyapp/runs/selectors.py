@@ -1,5 +1,6 @@
 """Reading finished runs."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from analysis.errors import InputError
@@ -34,7 +35,7 @@ def result_of(run: Run) -> dict[str, Any]:
     }
 
 
-def paper_classifiers(summary: dict[str, Any]) -> dict[str, Any]:
+def paper_classifiers(summary: Mapping[str, Any]) -> dict[str, Any]:
     """Return the scores of the paper's classifiers, unless the study is too small for any prediction to be judged."""
     return {} if summary["prediction"].get("finding") == "too_few" else summary["paper"]["classifiers"] or {}
 

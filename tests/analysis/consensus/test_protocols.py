@@ -10,10 +10,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from analysis import progress
 from analysis.clustering import REPEAT, SCORED, SweepSettings, refit, sweep
-from analysis.consensus import INDICES, PROTOCOLS, Vocabulary, learn_vocabulary, reach_consensus
+from analysis.consensus import INDICES, Vocabulary, learn_vocabulary, reach_consensus
 from analysis.errors import InputError
 from analysis.gestures import FEATURES, extract_gestures
-from analysis.results import Results
+from analysis.results import PROTOCOLS, Results
 from analysis.simulation import simulate_study
 from analysis.validity import HIGH_IS_GOOD
 
