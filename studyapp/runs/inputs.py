@@ -40,7 +40,8 @@ def record_inputs(run: Run, where: Where) -> pd.DataFrame:
     kept = _matching(candidates, where)
     trials = candidates[kept].reset_index(drop=True)
     rows = Trial.objects.filter(study=study, code__in=trials["trial_id"].tolist())
-    trials = with_eye_metrics(trials, rows, run.area)
+    if run.kind == Run.Kind.GESTURES:
+        trials = with_eye_metrics(trials, rows, run.area)
     filtered = candidates.loc[~kept, tables.ID_COLUMNS].assign(reason="Not among the trials chosen for this run")
     run.where, run.versions = {column: list(values) for column, values in where.items()}, versions()
     run.save()
