@@ -198,7 +198,7 @@ def test_a_saved_model_predicts_the_same_and_names_no_participant(tmp_path):
 
 def test_a_model_of_format_1_gives_the_scores_that_it_gave_when_it_was_saved():
     cursor, _, trials, areas = eye_study(1)
-    model = analysis.load_gaze_model(Path(__file__).parents[2] / "fixtures/released/0.1.0/gaze.model")
+    model = analysis.load_gaze_model(Path(__file__).parents[2] / "fixtures/released/0.1.0.dev0/gaze.model")
 
     # From the code that wrote the file: x, y, the region's half-axes, and InFocus.
     expected = [
