@@ -81,7 +81,9 @@ def merge_units(unit_results: Iterable[Results]) -> Results:
     repeats = table[scored].duplicated(["representation", "partition"])
     table.loc[repeats.index[repeats], "status"] = REPEAT
     table.loc[table["status"] == REPEAT, list(INDICES)] = np.nan
-    labels = np.concatenate([unit.arrays["labels"] for unit in units])[~repeats.to_numpy()]
+    parts = [unit.arrays["labels"] for unit in units]
+    kept = np.split(~repeats.to_numpy(), np.cumsum([len(part) for part in parts[:-1]], dtype=np.intp))
+    labels = np.concatenate([part[rows] for part, rows in zip(parts, kept, strict=True)])
     return Results(tables={"configurations": table}, arrays={"labels": labels})
 
 

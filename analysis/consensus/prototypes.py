@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
@@ -29,7 +30,8 @@ def centres(points: Floats, labels: Places) -> Floats:
     """Return the mean of each cluster that has points, in the order of the labels."""
     sizes = np.bincount(labels)
     used = np.flatnonzero(sizes)
-    return (labels == used[:, None]).astype(np.float64) @ points / sizes[used, None]
+    members = sparse.csc_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)), (len(sizes), len(labels)))
+    return (members @ points)[used] / sizes[used, None]
 
 
 def condense(points: Floats, labels: Places) -> Places:
