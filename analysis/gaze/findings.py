@@ -16,6 +16,7 @@ from analysis.gaze.paper import CLASSIFIERS
 from analysis.gaze.predictor import IN_FOCUS
 from analysis.gestures.log import require_columns
 from analysis.prediction.metrics import roc_points
+from analysis.progress import progress_bar
 from analysis.results import Results, plain
 
 EXAMPLE_THRESHOLD_PX = 150
@@ -50,7 +51,12 @@ def analyze_gaze(
     chunks = [steps.align(*tables) for tables in in_chunks(cursor, fixations, trials, areas)]
     described = steps.summarise(chunks, trials)
     drawn = steps.draw_samples(chunks, described, trials)
-    return conclude(described, drawn, (steps.fit(drawn, seed, **unit) for unit in drawn.summary["units"]), seed, name)
+    fitted = []
+    with progress_bar("Fitting and testing models", len(drawn.summary["units"])) as bar:
+        for unit in drawn.summary["units"]:
+            fitted.append(steps.fit(drawn, seed, **unit))
+            bar.update()
+    return conclude(described, drawn, fitted, seed, name)
 
 
 def conclude(
