@@ -4,12 +4,14 @@ import html
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from html.parser import HTMLParser
 
 import nh3
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 MAX_ELEMENTS = 2_000
+MAX_REPEATED_ATTRIBUTES = 2_000_000
 _LONGEST_WRAPPED_LINE = 200  # A longer line is a whole paragraph.
 _INLINE = {"b", "br", "code", "em", "i", "small", "strong", "sub", "sup", "u"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
@@ -38,6 +40,8 @@ def markup_problem(text: str, *, article: bool = False) -> str:
     if not _START_TAG.search(text):
         return ""
     written = (_ARTICLE if article else _PROSE).render(text)
+    if _is_small(written) and _attributes_if_unclosed(written) > MAX_REPEATED_ATTRIBUTES:
+        return "The text's HTML has too many attributes. Paste it as plain text."
     if _is_small(written) and _is_small(nh3.clean(written, tags=_REOPENED, attributes={"*": set()})):
         return ""
     return f"The text has over {MAX_ELEMENTS:,} HTML elements. Look for unclosed tags, or paste it as plain text."
@@ -45,6 +49,18 @@ def markup_problem(text: str, *, article: bool = False) -> str:
 
 def _is_small(markup: str) -> bool:
     return len(_START_TAG.findall(markup)) <= MAX_ELEMENTS
+
+
+def _attributes_if_unclosed(markup: str) -> int:
+    """Return how many attributes there would be if every element had to repeat all that can be reopened."""
+    counts: list[int] = []
+
+    class Counter(HTMLParser):
+        def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+            counts.append(len(attrs) * (tag in _REOPENED))
+
+    Counter().feed(markup.replace("<![", "<!"))  # This parser fails on a marked section that it does not know.
+    return sum(counts) * len(counts)
 
 
 def render_prose(text: str) -> SafeString:

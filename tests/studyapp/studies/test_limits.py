@@ -36,6 +36,11 @@ def packed(size):
         ("long.json", lambda: articles("x" * 50_001), "article 1: the text is over 50,000 characters"),
         ("longer.json", lambda: articles("x" * 50_000, 61), "over 3,000,000 characters"),
         ("marks.json", lambda: articles("![" * 20_001, 10), "over 200,000 line breaks and formatting marks"),
+        (
+            "attributes.json",
+            lambda: articles("<p><b " + " ".join(f"a{n}" for n in range(6000)) + ">" + "<p>x" * 900),
+            "article 1: The text's HTML has too many attributes",
+        ),
         ("deep.json", lambda: articles("<div>" * 9000 + "x"), "article 1: The text has over 2,000 HTML elements"),
     ],
 )
