@@ -203,6 +203,8 @@ def families(results: Results) -> Chart:
         "The skill in new participants of reading time plus one family of features. These are not tested, so do not "
         "report the best as the result."
     )
+    if results.summary["prediction"]["procedure"].get("bends"):
+        sentence += " With bends, both extremes of a feature may point the same way."
     return Chart("families", "Families of features", sentence, table, figure=figure, half=True)
 
 
