@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from analysis.gaze.eye_metrics import METRICS
+from analysis.gaze.eye_metrics import is_eye_metric
 from analysis.results import Results
 from analysis.stats.comparisons import compare_groups, with_findings
 
@@ -105,7 +105,7 @@ def _by_factor(means: pd.DataFrame, trials: pd.DataFrame, protocol: str) -> pd.D
     """Give the means at each level of each column with few values, and test those that have two."""
     columns = trials.set_index("trial_id").drop(columns="participant_id").loc[means["trial_id"]].reset_index(drop=True)
     # An eye metric comes from the same gaze as the distance, so it cannot explain it.
-    levels = columns.drop(columns=[name for name in columns if str(name).endswith(tuple(METRICS))]).nunique()
+    levels = columns.drop(columns=[name for name in columns if is_eye_metric(name)]).nunique()
     factors = (
         levels[levels.between(2, MAX_LEVELS) & (levels < columns[levels.index].count())]
         .sort_values(kind="stable")

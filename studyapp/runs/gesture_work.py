@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis import clustering, consensus, gestures, prediction, stats
 from analysis.errors import InputError
-from analysis.gaze.eye_metrics import METRICS
+from analysis.gaze.eye_metrics import is_eye_metric
 from analysis.results import Results
 from analysis.stats.target import Scales
 from studyapp.capture.selectors import cursor_table
@@ -93,7 +93,7 @@ def evaluate(run: Run, *, part: str, label: str, scales: Scales, inputs: str) ->
         return Results(tables={"example_paths": paths})
     profiles, trials = _joined(run, "profiles")["profiles"], storage.load_table(run, "trials")
     seed = run.settings["seed"]
-    if label.endswith(tuple(METRICS)):  # A count of one to five visits is no rating.
+    if is_eye_metric(label):  # A count of one to five visits is no rating.
         scales = {label: None, **scales}
     if part == "statistics":
         target = stats.resolve_target(trials, label, scales) if label else None
