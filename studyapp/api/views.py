@@ -149,13 +149,20 @@ class Runs(mixins.RetrieveModelMixin, Endpoint):
         sent.is_valid(raise_exception=True)
         model = selectors.model_of(run)
         cursor = _read_upload(sent.validated_data["cursor"])
-        times = cursor.groupby("trial_id")["t_ms"]
-        if ((times.max() - times.min()) / 3_600_000).clip(upper=24).sum() > MAX_UPLOAD_HOURS:
+        if _hours_of(cursor) > MAX_UPLOAD_HOURS:
             raise InputError(
                 f"The traces last over {MAX_UPLOAD_HOURS:,} hours. Split them, or use `readtrace predict`."
             )
         scores = model.predict(cursor)
         return Response({"target": model.target, "simulated": run.study.simulated, "results": records(scores)})
+
+
+def _hours_of(cursor: Any) -> float:
+    """Return the most time that the traces can need resampled. A longer trial than the analysis takes is left out."""
+    from analysis.gestures.resampling import MAX_READING_MS
+
+    times = cursor.groupby("trial_id")["t_ms"]
+    return (times.max() - times.min()).clip(upper=MAX_READING_MS).sum() / 3_600_000
 
 
 def _read_upload(upload: Any) -> Any:
