@@ -40,10 +40,11 @@ def markup_problem(text: str, *, article: bool = False) -> str:
     if not _START_TAG.search(text):
         return ""
     written = (_ARTICLE if article else _PROSE).render(text)
-    if _is_small(written) and _attributes_if_unclosed(written) > MAX_REPEATED_ATTRIBUTES:
-        return "The text's HTML has too many attributes. Paste it as plain text."
-    if _is_small(written) and _is_small(nh3.clean(written, tags=_REOPENED, attributes={"*": set()})):
-        return ""
+    if _is_small(written):
+        if _attributes_if_unclosed(written) > MAX_REPEATED_ATTRIBUTES:
+            return "The text's HTML has too many attributes. Paste it as plain text."
+        if _is_small(nh3.clean(written, tags=_REOPENED, attributes={"*": set()})):
+            return ""
     return f"The text has over {MAX_ELEMENTS:,} HTML elements. Look for unclosed tags, or paste it as plain text."
 
 
