@@ -1,10 +1,12 @@
 """The `readtrace` command: Django's own, with the database running for as long as a command needs it."""
 
+import ast
 import gc
 import os
 import signal
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
@@ -51,13 +53,13 @@ def _run(arguments: list[str]) -> None:
 
         print(version("readtrace"))
         return
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(_overview())
+        return
     use_one_core()  # Before NumPy loads, or its idle threads spin.
     prepare_home()
     with lasting_imports():
         django.setup()
-    if arguments in ([], ["help"], ["--help"], ["-h"]):
-        print(_overview())
-        return
     name = arguments[0]
     with ExitStack() as stack:
         if name in get_commands() and name not in WITHOUT_DATABASE and not {"-h", "--help"} & set(arguments):
@@ -72,8 +74,9 @@ def _run(arguments: list[str]) -> None:
 
 
 def _overview() -> str:
-    ours = sorted(name for name, app in get_commands().items() if app == "studyapp")
-    lines = [f"  {name:<14}{load_command_class('studyapp', name).help}" for name in ours]
+    """List the commands by their docstrings. Importing them all would load the whole site."""
+    files = sorted((Path(__file__).parent / "management" / "commands").glob("[a-z]*.py"))
+    lines = [f"  {file.stem:<14}{ast.get_docstring(ast.parse(file.read_bytes()))}" for file in files]
     return "\n".join(
         [
             "Usage: readtrace COMMAND [options]\n",

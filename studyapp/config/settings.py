@@ -37,7 +37,7 @@ if BEHIND_HTTPS_PROXY:
 
 INSTALLED_APPS = [
     "studyapp",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # Its pages load with the URLs, so no command waits for them.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

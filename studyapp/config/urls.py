@@ -7,6 +7,8 @@ from django.views.generic import RedirectView
 
 from studyapp.config.health import healthz
 
+admin.autodiscover()
+
 urlpatterns = [
     path("", include("studyapp.capture.urls")),
     path("", include("studyapp.live.urls")),

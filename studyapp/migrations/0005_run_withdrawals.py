@@ -6,7 +6,6 @@ import json
 import zipfile
 from typing import Any
 
-import pandas as pd
 from django.db import migrations, models
 from django.db.models import Count, TextField
 from django.db.models.functions import MD5, Cast, Coalesce, Now
@@ -41,6 +40,8 @@ def empty_withdrawn(apps: Any, schema_editor: Any) -> None:
 
 def record_trial_states(apps: Any, schema_editor: Any) -> None:
     for stored in apps.get_model("studyapp", "ResultTable").objects.filter(name="recordings").iterator(1):
+        import pandas as pd  # Every command loads this module.
+
         recordings = pd.read_parquet(io.BytesIO(stored.data)).set_index("trial_id")
         analysed = pd.read_parquet(io.BytesIO(stored.run.tables.get(name="trials").data)).set_index("trial_id")
         trials = apps.get_model("studyapp", "Trial").objects.filter(study=stored.run.study_id)
@@ -61,6 +62,8 @@ def record_trial_states(apps: Any, schema_editor: Any) -> None:
 
 
 def _same(then: Any, now: Any) -> bool:
+    import pandas as pd
+
     return now is None if pd.isna(then) else then == now or str(then) == str(now)
 
 

@@ -3,7 +3,6 @@
 import io
 from typing import Any
 
-import pandas as pd
 from django.db import migrations, models
 
 PREDICTION_KEYS = (
@@ -18,6 +17,8 @@ TEST_KEYS = ("test", "n", "statistic", "z", "r", "rank_biserial", "p_value")
 
 def upgrade_gesture_runs(apps: Any, schema_editor: Any) -> None:
     for run in apps.get_model("studyapp", "Run").objects.filter(kind="gestures", status="finished").iterator(1):
+        import pandas as pd  # Every command loads this module.
+
         run.summary, run.summary_version = _version_2(run.summary), 2
         run.save(update_fields=["summary", "summary_version"])
         _add_columns(
@@ -44,7 +45,9 @@ def _version_2(summary: dict[str, Any]) -> dict[str, Any]:
     return {"scores_left_out": []} | summary | {"prediction": prediction, "paper": paper}
 
 
-def _read(stored: Any) -> pd.DataFrame:
+def _read(stored: Any) -> Any:
+    import pandas as pd
+
     return pd.read_parquet(io.BytesIO(stored.data))
 
 

@@ -1,4 +1,4 @@
-"""`readtrace analyze`"""
+"""Analyse a study on the workers, and wait for the result."""
 
 import json
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
@@ -31,7 +31,7 @@ def _flag_arguments(setting: Setting) -> dict[str, Any]:
 
 
 class Command(ReadtraceCommand):
-    help = "Analyse a study on the workers, and wait for the result."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study")

@@ -1,4 +1,4 @@
-"""`readtrace backup`"""
+"""Write the whole installation to one file. Participants can go on meanwhile."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -10,7 +10,7 @@ from studyapp.management.base import ReadtraceCommand
 
 
 class Command(ReadtraceCommand):
-    help = "Write the whole installation to one file. Participants can go on meanwhile."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the file to write")

@@ -1,4 +1,4 @@
-"""`readtrace export`"""
+"""Write a study's data as tidy CSV files, with a codebook."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -8,7 +8,7 @@ from studyapp.management.base import ReadtraceCommand, find_study
 
 
 class Command(ReadtraceCommand):
-    help = "Write a study's data as tidy CSV files, with a codebook."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="STUDY", help="the study's short name")

@@ -1,4 +1,4 @@
-"""`readtrace import`"""
+"""Add trials from files to a study, creating the study if need be."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -21,7 +21,7 @@ FILES = {
 
 
 class Command(ReadtraceCommand):
-    help = "Add trials from files to a study, creating the study if need be."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="STUDY", help="the study's short name")

@@ -1,4 +1,4 @@
-"""Django's makemessages, on the participants' pages wherever Readtrace is installed."""
+"""Write a gettext file of the participants' interface into the data folder, to translate for all studies."""
 
 import shutil
 from contextlib import chdir
@@ -13,7 +13,7 @@ import studyapp
 
 
 class Command(makemessages.Command):
-    help = "Write a gettext file of the participants' interface into the data folder, to translate for all studies."
+    help = __doc__
 
     def handle(self, *args: Any, **options: Any) -> None:
         folder = Path(settings.LOCALE_PATHS[0])

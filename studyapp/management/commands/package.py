@@ -1,4 +1,4 @@
-"""`readtrace package`"""
+"""Write a study's data, results and R script as a zip file to publish."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -9,7 +9,7 @@ from studyapp.management.base import ReadtraceCommand, find_study
 
 
 class Command(ReadtraceCommand):
-    help = "Write a study's data, results and R script as a zip file to publish."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="STUDY", help="the study's short name")

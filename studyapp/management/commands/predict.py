@@ -1,4 +1,4 @@
-"""`readtrace predict`"""
+"""Score new cursor traces with a run's model, or save the model."""
 
 import json
 from argparse import ArgumentParser
@@ -26,7 +26,7 @@ TRIALS_AT_ONCE = 500
 
 
 class Command(ReadtraceCommand):
-    help = "Score new cursor traces with a run's model, or save the model."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", metavar="STUDY|FILE", help="a study's short name, or a model file")

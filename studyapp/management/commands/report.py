@@ -1,4 +1,4 @@
-"""`readtrace report`"""
+"""Write a study's results as one page that opens offline."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -9,7 +9,7 @@ from studyapp.management.base import ReadtraceCommand, find_run, find_study
 
 
 class Command(ReadtraceCommand):
-    help = "Write a study's results as one page that opens offline."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study")

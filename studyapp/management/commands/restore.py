@@ -1,4 +1,4 @@
-"""`readtrace restore`"""
+"""Load a backup into an empty installation."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -9,7 +9,7 @@ from studyapp.management.base import ReadtraceCommand
 
 
 class Command(ReadtraceCommand):
-    help = "Load a backup into an empty installation."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="a file that `readtrace backup` wrote")

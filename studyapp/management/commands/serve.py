@@ -1,4 +1,4 @@
-"""`readtrace serve`"""
+"""Run the site alone, without workers."""
 
 import os
 import socket
@@ -13,7 +13,7 @@ from studyapp.management.base import ReadtraceCommand, add_address_arguments
 
 
 class Command(ReadtraceCommand):
-    help = "Run the site alone, without workers."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

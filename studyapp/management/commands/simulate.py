@@ -1,4 +1,4 @@
-"""`readtrace simulate`"""
+"""Add a finished study of simulated people, to try an analysis before collecting data."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -8,7 +8,7 @@ from studyapp.management.base import ReadtraceCommand
 
 
 class Command(ReadtraceCommand):
-    help = "Add a finished study of simulated people, to try an analysis before collecting data."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="STUDY", help="a short name that is new, or that of a simulated study")

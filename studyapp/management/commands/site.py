@@ -1,4 +1,4 @@
-"""`readtrace site`"""
+"""Create a live study, open at once, and print its script tag."""
 
 from argparse import ArgumentParser
 from typing import Any
@@ -16,7 +16,7 @@ LOCAL_ADDRESS = "http://127.0.0.1:8000"
 
 
 class Command(ReadtraceCommand):
-    help = "Create a live study, open at once, and print its script tag."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="STUDY", help="a short name; an existing live study gains the origins")

@@ -1,4 +1,4 @@
-"""`readtrace unjoin`"""
+"""Remove the gaze of some trials, such as after a wrong synchronisation."""
 
 from argparse import ArgumentParser
 from typing import Any
@@ -7,7 +7,7 @@ from studyapp.management.base import ReadtraceCommand, find_study
 
 
 class Command(ReadtraceCommand):
-    help = "Remove the gaze of some trials, such as after a wrong synchronisation."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study")

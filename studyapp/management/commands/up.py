@@ -1,4 +1,4 @@
-"""`readtrace up`"""
+"""Run the database, the workers and the site until Ctrl-C."""
 
 import socket
 import time
@@ -21,7 +21,7 @@ from studyapp.models import Run, Site, Study
 
 
 class Command(ReadtraceCommand):
-    help = "Run the database, the workers and the site until Ctrl-C."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

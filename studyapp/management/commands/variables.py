@@ -1,4 +1,4 @@
-"""`readtrace variables`"""
+"""List what each column of a study's trials means, or correct an imported one."""
 
 from argparse import ArgumentParser
 from typing import Any
@@ -7,7 +7,7 @@ from studyapp.management.base import ReadtraceCommand, find_study
 
 
 class Command(ReadtraceCommand):
-    help = "List what each column of a study's trials means, or correct an imported one."
+    help = __doc__
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="STUDY", help="the study's short name")

@@ -1,4 +1,4 @@
-"""`readtrace worker`"""
+"""Run one Celery worker, which uses one core."""
 
 import os
 from typing import Any
@@ -12,7 +12,7 @@ NICENESS = 10  # Participants' pages and batches come first.
 
 
 class Command(ReadtraceCommand):
-    help = "Run one Celery worker, which uses one core."
+    help = __doc__
 
     def handle(self, **options: Any) -> None:
         os.nice(NICENESS)
