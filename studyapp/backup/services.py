@@ -12,6 +12,7 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from pydantic import BaseModel, ValidationError
 from tqdm import tqdm
@@ -75,7 +76,7 @@ def restore_backup(path: Path, *, replace: bool) -> None:
 def _read_manifest(archive: zipfile.ZipFile, path: Path) -> Manifest:
     with archive.open("manifest.json") as member:
         manifest = Manifest.model_validate_json(member.read(MAX_MANIFEST_BYTES))
-    known = MigrationExecutor(connection).loader.graph.nodes
+    known = MigrationLoader(None).disk_migrations
     if manifest.format > FORMAT or any(migration not in known for migration in manifest.migrations):
         raise InputError(f"{path} was written by a newer Readtrace. Upgrade Readtrace to restore it.")
     return manifest
@@ -84,9 +85,11 @@ def _read_manifest(archive: zipfile.ZipFile, path: Path) -> Manifest:
 def _empty_database(*, replace: bool) -> None:
     if held_keys(Lock.WORKER):
         raise InputError("Readtrace is running on this database. Stop it before restoring.")
-    tables = connection.introspection.django_table_names(only_existing=True)
+    # An earlier release's database has tables that no model has now.
+    tables = {table for table in connection.introspection.table_names() if table.startswith("studyapp_")}
+    tables.update(connection.introspection.django_table_names(only_existing=True))
     with connection.cursor() as cursor:
-        for table in {"studyapp_study", "auth_user"}.intersection(tables):
+        for table in {"studyapp_study", "auth_user"} & tables:
             cursor.execute(f"SELECT FROM {table} LIMIT 1")
             if cursor.rowcount and not replace:
                 raise InputError(
@@ -100,6 +103,8 @@ def _empty_database(*, replace: bool) -> None:
 def _copy_in(archive: zipfile.ZipFile, manifest: Manifest, path: Path) -> None:
     # The rows go into the schema of the release that wrote them; later migrations then carry them forward.
     executor = MigrationExecutor(connection)
+    if not any(key in manifest.migrations for key in executor.loader.replacements):
+        executor.loader = MigrationLoader(connection, replace_migrations=False)  # It is from before the squash.
     graph = executor.loader.graph
     order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
     state = executor.migrate([], [(graph.nodes[key], False) for key in order if key in manifest.migrations])
@@ -109,7 +114,7 @@ def _copy_in(archive: zipfile.ZipFile, manifest: Manifest, path: Path) -> None:
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for table, columns in tqdm(manifest.tables.items(), "Restoring", unit="table", delay=1):
             with archive.open(f"tables/{table}") as member:
-                cursor.copy_expert(f"COPY {_table_and_columns(table, columns)} FROM STDIN", member)
+                cursor.copy_expert(f"COPY {_table_and_columns(table, columns)} FROM STDIN", member, size=2**20)
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
         for statement in connection.ops.sequence_reset_sql(no_style(), state.apps.get_models(True)):
             cursor.execute(statement)

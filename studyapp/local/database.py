@@ -50,8 +50,8 @@ def migrate() -> None:
     """Bring the schema up to date."""
     with advisory_lock(Lock.MIGRATIONS):
         executor = MigrationExecutor(connection)
-        graph = executor.loader.graph
-        if any(key[0] == "studyapp" and key not in graph.nodes for key in executor.loader.applied_migrations):
+        loader = executor.loader
+        if any(key[0] == "studyapp" and key not in loader.disk_migrations for key in loader.applied_migrations):
             raise SetupError("This database was written by a newer Readtrace. Upgrade Readtrace to open it.")
-        if executor.migration_plan(graph.leaf_nodes()):
+        if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

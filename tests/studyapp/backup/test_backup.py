@@ -3,6 +3,7 @@ import zipfile
 import psycopg2
 import pytest
 from django.conf import settings
+from django.db import connection
 
 from analysis.errors import InputError
 from studyapp.backup import services as backup
@@ -10,6 +11,7 @@ from studyapp.exchange.exporting import export_files
 from studyapp.models import Participant, Study, Trial
 from studyapp.simulation.services import simulate
 from tests.support.installation import Installation
+from tests.support.release_fixtures import RELEASED
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -55,6 +57,35 @@ def test_restore_overwrites_data_only_when_asked(saved):
     backup.restore_backup(saved, replace=True)
     Study.objects.create(slug="next")
     assert sorted(Study.objects.values_list("slug", flat=True)) == ["kept", "next"]
+
+
+def schema():
+    """The tables' columns, constraints and indexes, without the order and the generated names that history decides."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT attrelid::regclass::text, concat_ws(' ', attname, format_type(atttypid, atttypmod), attnotnull,
+                atthasdef, attidentity, attstorage)
+            FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
+            WHERE relkind = 'r' AND attnum > 0 AND NOT attisdropped
+            UNION ALL SELECT conrelid::regclass::text, pg_get_constraintdef(oid) FROM pg_constraint
+            UNION ALL SELECT tablename::text, regexp_replace(indexdef, 'INDEX \\S+', 'INDEX') FROM pg_indexes
+            """
+        )
+        return sorted(row for row in cursor if row[0].startswith("studyapp_"))
+
+
+def test_an_upgraded_database_has_the_schema_of_a_new_one(saved, monkeypatch):
+    monkeypatch.setattr(backup, "store_secret_key", lambda key: None)
+    backup.restore_backup(RELEASED / "0.1.0" / "installation.backup", replace=True)
+    upgraded = schema()
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TABLE studyapp_article ()")  # As in a database that was never upgraded.
+
+    backup.restore_backup(saved, replace=True)
+
+    assert schema() == upgraded
+    assert ("studyapp_trialmeasures", "heat bytea t f  e") in upgraded
 
 
 @pytest.mark.parametrize(
