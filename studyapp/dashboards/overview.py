@@ -9,7 +9,7 @@ from studyapp.dashboards.history import role_of, verdict_of
 from studyapp.dashboards.quality import quality_blocks
 from studyapp.dashboards.sample import Sample, sample_blocks
 from studyapp.models import Run, Study
-from studyapp.runs.selectors import default_run
+from studyapp.runs.selectors import default_runs
 from studyapp.runs.staleness import Staleness
 from studyapp.studies.services import study_plan
 
@@ -31,7 +31,8 @@ def reported_runs(study: Study, chosen: Run | None = None) -> list[Run]:
 
     The one that leads comes first: `chosen`, or else the primary run, or else the latest.
     """
-    runs = [chosen if chosen and chosen.kind == each.kind else default_run(study, each.kind) for each in ANALYSES]
+    by_kind = {run.kind: run for run in default_runs(study)} | ({chosen.kind: chosen} if chosen else {})
+    runs = [by_kind.get(each.kind) for each in ANALYSES]
     return sorted(filter(None, runs), key=lambda run: (run == chosen, run.is_primary, run.pk), reverse=True)
 
 

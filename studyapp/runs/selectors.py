@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
+from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from analysis.errors import InputError
@@ -68,10 +69,9 @@ def result_json(run: Run) -> dict[str, Any]:
     return {"run": run.pk, "out_of_date": bool(changes), "changes": changes or None} | result_of(run)
 
 
-def default_run(study: Study, kind: str | None = None) -> Run | None:
-    """Return the finished run to show unless another is asked for: the latest primary one, or else the latest."""
-    finished = study.runs.filter(status=Run.Status.FINISHED).order_by("-is_primary", "-pk")
-    return (finished.filter(kind=kind) if kind else finished).first()
+def default_runs(study: Study) -> QuerySet[Run]:
+    """Return each kind's finished run to show unless another is asked for: the latest primary one, else the latest."""
+    return study.runs.filter(status=Run.Status.FINISHED).order_by("kind", "-is_primary", "-pk").distinct("kind")
 
 
 def model_file(run: Run, why_none: Callable[[Any], str] = lambda result: "it fitted none.") -> bytes:

@@ -10,6 +10,7 @@ from django.db.models.functions import MD5, Cast, Coalesce
 
 from analysis.variables import Variable, from_json
 from studyapp.bulk import fetch_rows
+from studyapp.caching import until_next_commit
 from studyapp.models import Area, PageLoad, Run, Study, Trial
 from studyapp.runs.provenance import digest
 from studyapp.runs.storage import load_table
@@ -57,14 +58,20 @@ def _states(trials: QuerySet[Trial]) -> dict[str, tuple]:
     return {row[0]: row[1:] for row in fetch_rows(rows)}
 
 
+@until_next_commit
+def _versions(study: Study) -> tuple[tuple, dict[str, Variable]]:
+    """Return the versions of the study's rows, and its corrected variables."""
+    with connection.cursor() as cursor:
+        cursor.execute(_ROW_VERSIONS, {"study": study.pk})
+        return cursor.fetchone(), corrected_variables(study)
+
+
 class _StudyData:
     """A study's data as it is now. Each part is read at most once."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.corrected = study, corrected_variables(study)
-        with connection.cursor() as cursor:
-            cursor.execute(_ROW_VERSIONS, {"study": study.pk})
-            self.row_versions = cursor.fetchone()
+        self.study = study
+        self.row_versions, self.corrected = _versions(study)
 
     @cached_property
     def states(self) -> dict[str, tuple]:
@@ -96,7 +103,7 @@ class Staleness:
         data = self._studies[run.study_id]
         key = digest(run.pk, run.where, run.withdrawn_at, data.row_versions)
         found += _compared.get_or_set(key, lambda: _changed_trials(run, data.states)) or []
-        frozen = from_json(run.variables)
+        frozen = from_json(run.variables) if data.corrected else {}
         if corrected := [name for name, own in data.corrected.items() if _meaning(own) != _meaning(frozen.get(name))]:
             found.append(f"was made before the variable {min(corrected)} was corrected")
         return found

@@ -9,6 +9,7 @@ from studyapp.analyses.gaze.pages import findings, replication
 from studyapp.analyses.gaze.selectors import why_no_model
 from studyapp.analyses.gaze.summary import VERSION, GazeResult, GazeSummary
 from studyapp.analyses.gaze.tables import TABLES
+from studyapp.caching import until_next_commit
 from studyapp.dashboards.wording import precise
 from studyapp.models import Fixations, Study
 
@@ -32,6 +33,7 @@ def _lines(result: GazeResult) -> Iterator[str]:
             yield f"  within {threshold} px: {accuracy}, AUC {auc}"
 
 
+@until_next_commit
 def _has_gaze(study: Study) -> bool:
     return Fixations.objects.filter(trial__study=study).exists() or study.runs.filter(kind="gaze").exists()
 

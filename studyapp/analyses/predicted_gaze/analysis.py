@@ -6,9 +6,11 @@ from studyapp.analyses.base import Analysis
 from studyapp.analyses.predicted_gaze import pages, stages
 from studyapp.analyses.predicted_gaze.settings import PredictedGazeSettings
 from studyapp.analyses.predicted_gaze.summary import VERSION, PredictedGazeSummary
+from studyapp.caching import until_next_commit
 from studyapp.models import Run, Study
 
 
+@until_next_commit
 def _has_a_model(study: Study) -> bool:
     fitted = Q(kind="gaze", saved_model__isnull=False) & ~Q(study=study)
     return Run.objects.filter(fitted | Q(study=study, kind="predicted_gaze")).exists()

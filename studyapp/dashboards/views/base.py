@@ -16,7 +16,7 @@ from studyapp.dashboards.blocks import Block, exhibits
 from studyapp.dashboards.navigation import navigation
 from studyapp.dashboards.spreadsheets import csv_parts, file_stem
 from studyapp.models import Run, Study
-from studyapp.runs.selectors import default_run
+from studyapp.runs.selectors import default_runs
 from studyapp.runs.staleness import Staleness
 from studyapp.studies.access import studies_for
 
@@ -62,7 +62,7 @@ def asked_run(request: HttpRequest, study: Study) -> Run | None:
 def chosen_run(request: HttpRequest, study: Study, kind: str = DEFAULT_KIND) -> Run | None:
     """Return the run that `?run=` names or, if it names none of this kind, the primary or latest one."""
     run = asked_run(request, study)
-    return run if run and run.kind == kind else default_run(study, kind)
+    return run if run and run.kind == kind else default_runs(study).filter(kind=kind).first()
 
 
 def show(
@@ -107,10 +107,11 @@ def attachment(name: str) -> dict[str, Any]:
 
 
 def _about(run: Run) -> dict[str, Any]:
-    runs = run.study.runs.filter(kind=run.kind).defer("summary")
-    finished = runs.filter(status=Run.Status.FINISHED)
+    runs = run.study.runs.filter(kind=run.kind).exclude(status__in=[Run.Status.CANCELLED, Run.Status.EMPTIED])
+    runs = runs.defer("summary", "variables", "versions")
+    finished = [other for other in runs if other.status == Run.Status.FINISHED]
     return {
         "other_runs": finished[:RUNS_IN_MENU],
-        "primary_run": None if run.is_primary else finished.filter(is_primary=True).first(),
-        "newer_run": runs.filter(pk__gt=run.pk).exclude(status__in=[Run.Status.CANCELLED, Run.Status.EMPTIED]).first(),
+        "primary_run": None if run.is_primary else next((other for other in finished if other.is_primary), None),
+        "newer_run": next((other for other in runs if other.pk > run.pk), None),
     }

@@ -6,6 +6,7 @@ from django.db.models import Count
 
 from analysis import measures as library
 from analysis.variables import Variable
+from studyapp.caching import until_next_commit
 from studyapp.capture.selectors import areas_table
 from studyapp.models import Fixations, PageLoad, Study, Trial, TrialMeasures
 
@@ -32,6 +33,7 @@ def trial_variables(study: Study) -> dict[str, Variable]:
     return {name: variable for name, variable in library.TRIAL_MEASURES.items() if name not in left_out}
 
 
+@until_next_commit
 def named_area_variables(study: Study) -> dict[tuple[str, str, str], Variable]:
     """Return the measures of the study's named areas, by area, source and area measure."""
     trials = Trial.objects.filter(study=study, participant__is_preview=False).order_by("-pk")
