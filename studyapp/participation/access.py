@@ -11,6 +11,7 @@ import secrets
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.crypto import constant_time_compare
 
 from studyapp.models import Participant, Study
 from studyapp.studies.access import studies_for
@@ -37,7 +38,8 @@ def may_enter(request: HttpRequest, participant: Participant) -> bool:
     """Say whether this browser holds the session or, for a preview, belongs to the study's staff."""
     if participant.is_preview:
         return studies_for(request.user).filter(pk=participant.study_id).exists()
-    return held_session(request, participant.study) == participant
+    key = request.COOKIES.get(COOKIE, "")
+    return bool(key) and constant_time_compare(key, participant.browser_key)
 
 
 def session_url(participant: Participant) -> str:

@@ -54,9 +54,7 @@ class QualityFilter(admin.SimpleListFilter):
 
 def _between_cells(request: HttpRequest) -> dict[str, dict[str, str]]:
     """Return the between levels of each cell of the study that the list is of, if it is of one."""
-    chosen = request.GET.get(STUDY, "")
-    study = studies_for(request.user).filter(pk=chosen).first() if chosen.isdecimal() and len(chosen) < 19 else None
-    return {label: levels for label, levels in between_cells(study).items() if levels} if study else {}
+    return getattr(request, "between_cells", {})
 
 
 class ConditionFilter(admin.SimpleListFilter):
@@ -78,11 +76,11 @@ class ConditionFilter(admin.SimpleListFilter):
 class SessionAdmin(admin.ModelAdmin):
     list_display = ["code", "study", "status", "current_step", "began", "minutes", "raised_flags", "excluded"]
     list_filter = [("study", StudyFilter), "status", QualityFilter, ConditionFilter]
-    list_select_related = ["study"]
     search_fields = ["code"]
     search_help_text = "By participant or, in studies that you run, by recruitment id or personal code."
     ordering = ["-started_at"]
     actions = None
+    preserve_filters = False  # A session's page does not use them, and adding them to each link is slow.
     show_full_result_count = False
     change_list_template = "participation/staff/sessions.html"
     show_facets = admin.ShowFacets.NEVER
@@ -137,7 +135,14 @@ class SessionAdmin(admin.ModelAdmin):
         studies = [study for study in studies_for(request.user) if chosen in (None, str(study.pk))]
         for study in studies:
             quality.catch_up(study)
-        return super().changelist_view(request, {"title": "Sessions", "study": chosen and studies and studies[0]})
+        shown = studies[0] if chosen and studies else None
+        if shown:  # Django hands the columns and the filters nothing but the request.
+            cells = between_cells(shown)
+            request.between_cells = {label: levels for label, levels in cells.items() if levels}  # type: ignore[attr-defined]
+        return super().changelist_view(request, {"title": "Sessions", "study": shown})
+
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        return [] if STUDY in request.GET else ["study"]
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         columns: list[Any] = [column for column in self.list_display if column != "study" or STUDY not in request.GET]

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Q, TextField
 from django.db.models.expressions import RawSQL
 
 from analysis.variables import level_names
 from studyapp.models import Participant, Study
 from studyapp.participation.steps import Step, steps_of
-from studyapp.studies.definition import Definition, definition_of
+from studyapp.studies.definition import Definition
 from studyapp.studies.designs import Cell, cells
-from studyapp.studies.services import current_version, versions_taken
+from studyapp.studies.services import definitions_in_use
 from studyapp.trials.tables import collected_trials
 
 Status = Participant.Status
@@ -24,6 +25,7 @@ _STOPPED: dict[str, str] = {
     Status.FAILED_CHECK: "screened_out",
 }
 COUNTS = ["started", *_STOPPED.values(), "excluded", "kept"]
+_COLUMNS = ["factor", "level", *COUNTS]
 EVERYONE = ("", "")
 MOST_LEVELS = 50
 
@@ -35,53 +37,59 @@ def attrition_table(study: Study, factors: Mapping[str, Sequence[str]]) -> pd.Da
     screened out only at the level of the task at which they are or stopped. `excluded` and `kept` have completed.
     Those who withdrew left no condition, so are in none.
     """
+    return pd.DataFrame(_rows(study, definitions_in_use(study), factors), columns=_COLUMNS)
+
+
+def _rows(study: Study, definitions: dict[int, Definition], factors: Mapping[str, Sequence[str]]) -> list[tuple]:
     counts: dict[Condition, Counter[str]] = defaultdict(Counter)
-    for ending, reached, current in _people(study, list(factors)):
+    for people, ending, reached, current in _groups(study, definitions, list(factors)):
         for condition in {EVERYONE, *reached}:
-            counts[condition]["started"] += 1
+            counts[condition]["started"] += people
         for condition in {EVERYONE, *(current if ending in _STOPPED.values() else reached)}:
-            counts[condition][ending] += 1
+            counts[condition][ending] += people
     conditions = [EVERYONE]
     for name, known in factors.items():
         met = sorted(level for factor, level in counts if factor == name)
         conditions += [(name, level) for level in list(dict.fromkeys([*known, *met]))[:MOST_LEVELS]]
-    rows = [(*condition, *(counts[condition][count] for count in COUNTS)) for condition in conditions]
-    return pd.DataFrame(rows, columns=["factor", "level", *COUNTS])
+    return [(*condition, *(counts[condition][count] for count in COUNTS)) for condition in conditions]
 
 
-def counts_by_condition(study: Study) -> list[dict[str, Any]]:
-    """Return the table's rows for the factors that any version varies, each with its factor as `design`."""
+def counts_by_condition(study: Study, definitions: dict[int, Definition]) -> list[dict[str, Any]]:
+    """Return the table's rows for the factors that any of the definitions varies, each with its factor as `design`."""
     factors = {}
     levels: dict[str, list[str]] = defaultdict(list)
-    for definition in _definitions(study).values():
+    for definition in definitions.values():
         for factor in definition.varied_factors:
             factors[factor.key] = factor
             levels[factor.key] += definition.levels_of(factor)
-    rows = attrition_table(study, levels).to_dict("records")[1:]
-    return [row | {"design": factors[row["factor"]]} for row in rows]
+    rows = _rows(study, definitions, levels)[1:]
+    return [dict(zip(_COLUMNS, row, strict=True), design=factors[row[0]]) for row in rows]
 
 
-def _people(study: Study, factors: list[str]) -> Iterator[tuple[str, set[Condition], set[Condition]]]:
-    """Yield how each person's session stands, the conditions that they reached, and those of their current step.
+def _groups(
+    study: Study, definitions: dict[int, Definition], factors: list[str]
+) -> Iterator[tuple[int, str, set[Condition], set[Condition]]]:
+    """Yield people who are alike: how many, how their sessions stand, the conditions reached, and those of their step.
 
     A cell tells them even before the first task. For a factor that no cell fixes, the person's trials do.
     """
-    definitions = _definitions(study)
     designs = {(pk, cell.label): cell for pk, definition in definitions.items() for cell in cells(definition)}
     routes = {pk: steps_of(definition, in_lab=True) for pk, definition in definitions.items()}
     people = study.participants.filter(is_preview=False).annotate(kept=Q(exclusion_reason=""))
-    rows = list(people.values_list("pk", "version", "cell", "step", "status", "kept"))
-    assigned = {pk: designs.get((version, label)) for pk, version, label, *_ in rows}
+    rows = list(people.values_list("version", "cell", "step", "status", "kept").annotate(pks=ArrayAgg("pk")))
+    assigned = [(designs.get((version, label)), pks) for version, label, *_, pks in rows]
     met: dict[int, set[Condition]] = defaultdict(set)
     for factor in factors:
-        if unassigned := {pk for pk, cell in assigned.items() if not cell or factor not in cell.slots[0].levels}:
+        if unassigned := {pk for cell, pks in assigned if not cell or factor not in cell.slots[0].levels for pk in pks}:
             for pk, level in _levels_in_trials(study, factor):
                 if pk in unassigned:
                     met[pk].add((factor, level))
-    for pk, version, _, step, status, kept in rows:
-        cell = assigned[pk]
+    for version, label, step, status, kept, pks in rows:
+        cell = designs.get((version, label))
         reached, current = _conditions(cell, routes[version], step) if cell else (set(), set())
-        yield _STOPPED.get(status) or ("kept" if kept else "excluded"), reached | met[pk], current | met[pk]
+        ending = _STOPPED.get(status) or ("kept" if kept else "excluded")
+        for in_trials, number in Counter(frozenset(met.get(pk, ())) for pk in pks).items():
+            yield number, ending, reached | in_trials, current | in_trials
 
 
 def _levels_in_trials(study: Study, factor: str) -> Iterator[tuple[int, str]]:
@@ -93,12 +101,7 @@ def _levels_in_trials(study: Study, factor: str) -> Iterator[tuple[int, str]]:
 
 def between_cells(study: Study) -> dict[str, dict[str, str]]:
     """Return the levels of the between factors in each cell of any version, by the cell's label."""
-    return {cell.label: cell.between for definition in _definitions(study).values() for cell in cells(definition)}
-
-
-def _definitions(study: Study) -> dict[int, Definition]:
-    versions = [*versions_taken(study), current_version(study)]
-    return {version.pk: definition_of(version) for version in versions if version}
+    return {cell.label: cell.between for definition in definitions_in_use(study).values() for cell in cells(definition)}
 
 
 def _conditions(cell: Cell, steps: list[Step], key: str) -> tuple[set[Condition], set[Condition]]:

@@ -52,7 +52,7 @@ def session_details(participant: Participant) -> dict[str, Any]:
             TrialDetails(trial, titles.get(trial.columns.get("stimulus_id"), ""), _columns(trial), captured[trial.pk])
             for trial in trials
         ],
-        "questionnaires": _questionnaires(participant, definition),
+        "questionnaires": _questionnaires(participant, definition, trials),
         "ranking": [titles[key] for key in participant.ranking if key in titles],
         "timings": [(step_label(timing.step), timing) for timing in participant.timings.order_by("shown_at")],
     }
@@ -62,7 +62,9 @@ def _columns(trial: Trial) -> list[tuple[str, str]]:
     return [(name, rounded_value(value)) for name, value in sorted(trial.columns.items())]
 
 
-def _questionnaires(participant: Participant, definition: Definition | None) -> list[tuple[str, list[AnswerRow]]]:
+def _questionnaires(
+    participant: Participant, definition: Definition | None, trials: list[Trial]
+) -> list[tuple[str, list[AnswerRow]]]:
     placements = {placement.name: placement for placement in definition.placements()} if definition else {}
 
     def placement(trial: Trial | None, name: str) -> Placement | None:
@@ -70,10 +72,11 @@ def _questionnaires(participant: Participant, definition: Definition | None) -> 
             return quiz_of(task_of(definition, trial.columns).stimulus)
         return placements.get(name)
 
-    answers = participant.answers.select_related("trial").order_by("pk")
+    by_pk: dict[int | None, Trial] = {trial.pk: trial for trial in trials}
+    answers = participant.answers.order_by("pk")
     return [
         (f"{trial.code}: {name}" if trial else name, [_row(answer, placement(trial, name)) for answer in group])
-        for (trial, name), group in groupby(answers, lambda answer: (answer.trial, answer.questionnaire))
+        for (trial, name), group in groupby(answers, lambda answer: (by_pk.get(answer.trial_id), answer.questionnaire))
     ]
 
 

@@ -1,4 +1,4 @@
-"""Starting a session: for a person who consents, for a simulated one, or for a preview."""
+"""Starting a session: for a person who consents, or for a preview."""
 
 import secrets
 from dataclasses import dataclass
@@ -86,7 +86,7 @@ def admit(*, study: Study, version: StudyVersion, arrival: Arrival, browser_key:
         if not slip.filter(used=False).update(used=True):
             raise NotAdmitted("used_code" if slip.exists() else "unknown_code")
     check_door(study)
-    return enrol(
+    return _place(
         study=study,
         version=version,
         recruitment_id=arrival.recruitment_id,
@@ -97,11 +97,10 @@ def admit(*, study: Study, version: StudyVersion, arrival: Arrival, browser_key:
     )
 
 
-@transaction.atomic(savepoint=False)
-def enrol(*, study: Study, version: StudyVersion, **fields: Any) -> Participant:
-    """Put a new participant in one of the emptiest cells, whatever the status and quota. `fields` are Participant's."""
+def _place(*, study: Study, version: StudyVersion, **fields: Any) -> Participant:
+    """Put a new participant in one of the emptiest cells, while the places are locked. `fields` are Participant's."""
     seed = new_seed()
-    cell, turn = places.draw_place(places.lock_places(study), definition_of(version), seed)
+    cell, turn = places.draw_place(study, definition_of(version), seed)
     return _begin(study=study, version=version, seed=seed, cell=cell, turn=turn, **fields)
 
 

@@ -1,13 +1,16 @@
 """The table by which participants are paid or credited."""
 
 from dataclasses import astuple, dataclass, fields
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from django.utils import timezone
 
-from studyapp.models import Participant, Study
+from studyapp.models import Participant, Study, Withdrawal
 from studyapp.participation.places import sessions_of
 from studyapp.studies.recruitment import way_out
+
+_OUTCOMES = dict(Participant.Status.choices)
+_READ = ("study", "recruitment_id", "code", "status", "return_codes", "started_at", "finished_at", "exclusion_reason")
 
 
 @dataclass(frozen=True)
@@ -21,28 +24,55 @@ class Payment:
     excluded: str = ""  # From the analysis, which need not affect payment.
 
     @property
+    def began(self) -> str:
+        return f"{self.started_at:%Y-%m-%d %H:%M %Z}" if self.started_at else ""
+
+    @property
     def outcome_label(self) -> str:
-        return str(dict(Participant.Status.choices).get(self.outcome, "Withdrew"))
+        return str(_OUTCOMES.get(self.outcome, "Withdrew"))
 
 
-def payments(study: Study) -> list[Payment]:
-    """Return a row for each session, oldest first, then one for each who withdrew and asked to stay listed."""
-    rows = [
-        Payment(
-            recruitment_id=session.recruitment_id,
-            participant_id=session.code,
-            outcome=session.status,
-            return_code=session.return_code,
-            started_at=timezone.localtime(session.started_at).replace(microsecond=0),
-            minutes=session.minutes,
-            excluded=session.exclusion_reason,
-        )
-        for session in sessions_of(study).defer("ranking", "columns", "flags", "cell").order_by("started_at", "pk")
-    ]
-    for left in study.withdrawals.exclude(recruitment_id="").order_by("pk"):
-        outcome = Participant.Status.COMPLETED.value if left.had_completed else Study.Outcome.WITHDRAWN.value
-        rows.append(Payment(left.recruitment_id, outcome=outcome, return_code=left.return_code, excluded="Withdrew."))
-    return rows
+class Payments:
+    """A row for each session, oldest first, then one for each who withdrew and asked to stay listed.
+
+    A slice reads only its own sessions whole.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._sessions = sessions_of(study).order_by("started_at", "pk")
+        self._brief = list(self._sessions.values_list("recruitment_id", "status"))
+        self._withdrawn = list(map(_of_withdrawal, study.withdrawals.exclude(recruitment_id="").order_by("pk")))
+
+    def __len__(self) -> int:
+        return len(self._brief) + len(self._withdrawn)
+
+    def __getitem__(self, rows: slice) -> list[Payment]:
+        start, stop, _ = rows.indices(len(self))
+        sessions = self._sessions.only(*_READ)[start : min(stop, len(self._brief))]
+        withdrawn = (row for place, row in enumerate(self._withdrawn, len(self._brief)) if start <= place < stop)
+        zone = timezone.get_current_timezone()
+        return [*(_of_session(session, zone) for session in sessions), *withdrawn]
+
+    def completed_ids(self) -> list[str]:
+        outcomes = self._brief + [(row.recruitment_id, row.outcome) for row in self._withdrawn]
+        return [given for given, outcome in outcomes if given and outcome == Study.Outcome.COMPLETED]
+
+
+def _of_session(session: Participant, zone: tzinfo) -> Payment:
+    return Payment(
+        recruitment_id=session.recruitment_id,
+        participant_id=session.code,
+        outcome=session.status,
+        return_code=session.return_code,
+        started_at=session.started_at.astimezone(zone).replace(microsecond=0),
+        minutes=session.minutes,
+        excluded=session.exclusion_reason,
+    )
+
+
+def _of_withdrawal(left: Withdrawal) -> Payment:
+    outcome = Participant.Status.COMPLETED.value if left.had_completed else Study.Outcome.WITHDRAWN.value
+    return Payment(left.recruitment_id, outcome=outcome, return_code=left.return_code, excluded="Withdrew.")
 
 
 def note_return_code(*, participant: Participant, status: str) -> None:

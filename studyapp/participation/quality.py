@@ -60,6 +60,8 @@ def review(sessions: QuerySet[Participant]) -> None:
     """Work out the flags of the sessions' finished tasks afresh, and apply the exclusion rules."""
     recorded = sessions.filter(version__isnull=False).select_related("version").defer("version__definition")
     people = {each.pk: each for each in recorded.select_for_update(of=["self"], no_key=True).order_by("pk")}
+    if not people:
+        return
     trials = defaultdict(list)
     for trial in Trial.objects.filter(participant__in=people).order_by("code"):
         trials[trial.participant_id].append(trial)

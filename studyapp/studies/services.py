@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.errors import InputError
 from studyapp.models import Asset, Draft, Membership, Study, StudyVersion
@@ -75,6 +75,13 @@ def versions_taken(study: Study) -> QuerySet[StudyVersion]:
     """Return the versions that have participants, oldest first."""
     taken = study.participants.filter(is_preview=False).values("version")
     return study.versions.defer("definition").filter(pk__in=taken).order_by("number")
+
+
+def definitions_in_use(study: Study) -> dict[int, Definition]:
+    """Return the definitions of the versions that have participants, by primary key, and last the current one's."""
+    taken = Exists(study.participants.filter(is_preview=False, version=OuterRef("pk")))
+    versions = list(study.versions.defer("definition").annotate(taken=taken).order_by("number"))
+    return {version.pk: definition_of(version) for version in versions if version.taken or version == versions[-1]}
 
 
 def study_plan(study: Study) -> AnalysisPlan | None:

@@ -15,13 +15,12 @@ from studyapp.participation.admin import sessions_url
 from studyapp.participation.attrition import counts_by_condition
 from studyapp.participation.details import flag_badges
 from studyapp.participation.forms import LabCodesForm
-from studyapp.participation.payments import payments, payments_csv
+from studyapp.participation.payments import Payments, payments_csv
 from studyapp.participation.steps import step_label
 from studyapp.participation.views import pages
 from studyapp.studies.access import studies_for
-from studyapp.studies.definition import definition_of
 from studyapp.studies.languages import speaking
-from studyapp.studies.services import current_version, preview_definition
+from studyapp.studies.services import definitions_in_use, preview_definition
 from studyapp.studies.text import render_prose
 from studyapp.studies.views.base import public_link, reporting, study_page
 
@@ -53,22 +52,21 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
 
 @study_page(analysts=True)
 def live_monitor(request: HttpRequest, study: Study) -> HttpResponse:
-    version = current_version(study)
-    if version is None:
+    if not (definitions := definitions_in_use(study)):
         return show(request, "monitor", study, "Monitor")
     quality.catch_up(study)
-    definition = definition_of(version)
+    current, groups = [*definitions.values()][-1], monitor.session_groups(study)
     return show(
         request,
         "monitor",
         study,
         "Monitor",
         storage_problem=storage_problem(),
-        totals=monitor.totals(study),
+        totals=monitor.totals(study, groups),
         at_work=[(session, step_label(session.step), flag_badges(session)) for session in monitor.at_work(study)],
-        steps=monitor.step_rows(study, definition),
-        cells=monitor.cell_rows(study, definition),
-        conditions=counts_by_condition(study),
+        steps=monitor.step_rows(study, current, groups),
+        cells=monitor.cell_rows(current, groups),
+        conditions=counts_by_condition(study, definitions),
         flags=monitor.flag_counts(study),
         capture=monitor.capture_totals(study),
         sessions_url=sessions_url(study),
@@ -78,17 +76,17 @@ def live_monitor(request: HttpRequest, study: Study) -> HttpResponse:
 @study_page()
 def payment_table(request: HttpRequest, study: Study) -> HttpResponse:
     quality.catch_up(study)
-    rows = payments(study)
+    rows = Payments(study)
     if request.GET.get("format") == "csv":
         headers = {"Content-Disposition": content_disposition_header(True, f"{study.slug}-payments.csv")}
-        return HttpResponse(payments_csv(rows), content_type="text/csv; charset=utf-8", headers=headers)
+        return HttpResponse(payments_csv(rows[:]), content_type="text/csv; charset=utf-8", headers=headers)
     return show(
         request,
         "payments",
         study,
         "Payments",
         rows=Paginator(rows, PAYMENTS_PER_PAGE).get_page(request.GET.get("page")),
-        completed=[row.recruitment_id for row in rows if row.recruitment_id and row.outcome == Study.Outcome.COMPLETED],
+        completed=rows.completed_ids(),
     )
 
 

@@ -14,7 +14,7 @@ from django.urls import reverse
 from studyapp.models import Answer, PageLoad, Participant, Study, Trial
 from studyapp.participation import quality
 from studyapp.participation.admin import sessions_url
-from studyapp.participation.payments import payments
+from studyapp.participation.payments import Payments
 from studyapp.participation.withdrawal import withdraw
 from studyapp.trials.tables import analysable_trials
 from tests.support.participation import fall_silent, participant_at, plan
@@ -152,8 +152,24 @@ def test_payments_keep_the_code_that_each_was_shown(study, finished):
     looks_again.page()
     participant_at(study, "", "?PROLIFIC_PID=later")
 
-    shown = {row.recruitment_id: row.return_code for row in payments(study)}
+    shown = {row.recruitment_id: row.return_code for row in Payments(study)[:]}
     assert shown == {"secretid": "PAID", "leaver": "PAID", "again": "PAID, NEW", "later": "NEW"}
+
+
+def test_pages_of_payments_list_everyone_once_and_each_has_all_who_completed(study, finished, monkeypatch):
+    monkeypatch.setattr("studyapp.participation.views.staff.PAYMENTS_PER_PAGE", 2)
+    participant_at(study, None, "?PROLIFIC_PID=busy")
+    participant_at(study, None, "?PROLIFIC_PID=slow")
+    withdraw(participant=participant_at(study, "", "?PROLIFIC_PID=paid").participant, keep_recruitment_id=True)
+    withdraw(participant=participant_at(study, None, "?PROLIFIC_PID=left").participant, keep_recruitment_id=True)
+    client = signed_in("eve", study)
+
+    pages = [client.get(url("payments", study), {"page": number}).text for number in (1, 2, 3)]
+
+    listed = [re.findall('<td class="rt-code">(.*?)</td>', page) for page in pages]
+    assert listed == [["secretid", "busy"], ["slow", "paid"], ["left"]]
+    assert all('value="secretid,paid"' in page for page in pages)
+    assert f"{finished.started_at:%Y-%m-%d %H:%M} UTC" in pages[0]
 
 
 def test_the_monitor_counts_nobody_at_a_step_that_their_version_never_had(study, finished):

@@ -17,6 +17,7 @@ from studyapp.participation.admin import sessions_url
 from studyapp.participation.attrition import COUNTS, attrition_table, counts_by_condition
 from studyapp.participation.steps import Route
 from studyapp.studies.designs import cells
+from studyapp.studies.services import definitions_in_use
 from studyapp.studies.text import article_blocks, plain_text
 from studyapp.studies.words import mark_words, split_words
 from tests.support.participation import fall_silent, for_everyone, participant_at, plan, questionnaire
@@ -135,7 +136,9 @@ def test_starts_drop_outs_and_exclusions_are_counted_by_condition(db, client):
 
     assert "By condition" in client.get(reverse("participation:monitor", args=[study.slug])).text
     # Started, under way, dropped out, screened out, excluded, usable.
-    assert {row["level"]: itemgetter(*COUNTS)(row) for row in counts_by_condition(study)} == {
+    assert {
+        row["level"]: itemgetter(*COUNTS)(row) for row in counts_by_condition(study, definitions_in_use(study))
+    } == {
         "without": (1, 0, 0, 0, 0, 1),
         "with": (3, 0, 2, 0, 1, 0),
         "small": (2, 0, 0, 0, 1, 1),
