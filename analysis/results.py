@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pyarrow import BufferReader, parquet
 
 PROTOCOLS = ("robust", "paper")
+_NUMPY, _SEQUENCE = (np.generic, np.ndarray), (list, tuple)
 
 
 @dataclass
@@ -65,9 +67,9 @@ def table_to_bytes(table: pd.DataFrame) -> bytes:
     return table.to_parquet(index=False, compression="zstd")
 
 
-def table_from_bytes(data: bytes, columns: list[str] | None = None) -> pd.DataFrame:
-    """Read what `table_to_bytes` wrote, or some of its columns."""
-    return pd.read_parquet(io.BytesIO(data), columns=columns, use_threads=False)
+def table_from_bytes(data: bytes) -> pd.DataFrame:
+    """Read what `table_to_bytes` wrote."""
+    return parquet.ParquetFile(BufferReader(data)).read(use_threads=False).to_pandas(use_threads=False)
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
@@ -77,15 +79,17 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 def plain(value: Any) -> Any:
     """Return the value as strict JSON holds it: Python's own types, and None for a number that is not finite."""
-    if type(value) in (str, int):
+    if type(value) in (str, int, bool):
         return value
+    if type(value) is float:
+        return value if math.isfinite(value) else None
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and np.isfinite(value).all():
         return value.tolist()  # No need to look at each number.
-    if isinstance(value, np.generic | np.ndarray):
+    if isinstance(value, _NUMPY):
         value = value.tolist()
     if isinstance(value, dict):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, _SEQUENCE):
         return [plain(item) for item in value]
     if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
         return None

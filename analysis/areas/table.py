@@ -41,7 +41,9 @@ def complete_areas(areas: pd.DataFrame) -> pd.DataFrame:
         raise InputError("The index of an area must be a whole number.")
     if table["fixed"].dtype != bool:
         table["fixed"] = table["fixed"].isin([True, "1", "true", "True", "TRUE"])
-    table = table.astype(AREA_TYPES)
+    for column, dtype in AREA_TYPES.items():
+        if table[column].dtype != dtype:
+            table[column] = table[column].astype(dtype)
     unstated = (table["kind"].fillna("") == "") & table["index"].isna()
     row, names = pd.factorize(table["name"], use_na_sentinel=False)
     parsed = pd.Series(names, dtype="str").str.extract(ORDERED_NAME).astype({1: "float64"}).take(row)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from analysis.variables import Type, Variable, by_name
@@ -147,9 +148,9 @@ def named_area_columns(
     if variables is None:
         variables = area_variables(named_area_counts(measured), set(measured["source"]))
     rows = measured.groupby(["name", "source"]).indices
-    by_trial = measured.set_index(measured["trial_id"].astype("str"))
-    columns = {
-        variable.name: by_trial[measure].iloc[rows.get((name, source), [])]
-        for (name, source, measure), variable in variables.items()
-    }
-    return pd.DataFrame(columns, index=by_trial.index.unique())
+    trial, trial_ids = measured["trial_id"].astype("str").factorize()
+    values = np.full((len(trial_ids), len(variables)), np.nan)
+    for column, (name, source, measure) in enumerate(variables):
+        own = rows.get((name, source), [])
+        values[trial[own], column] = measured[measure].to_numpy(float, na_value=np.nan)[own]
+    return pd.DataFrame(values, trial_ids.rename("trial_id"), [variable.name for variable in variables.values()])

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from analysis.readers.numbers import MISSING
 
 FEW_ROWS = 50
+_TRUTHS, _NUMBERS = (bool, np.bool_), (int, float, np.number)
 _FORMULA = r"[-=+@\s＝＋－＠]"
 _WORDS = "|".join(re.escape(word) for word in (*MISSING, "true", "false") if word)
 _RUNS = re.compile(rf"'*+{_FORMULA}")
@@ -63,7 +64,7 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
         numbers = values.to_numpy()
         if not (values.dtype.kind == "f" and (np.abs(numbers) >= 1e9).any()):  # Arrow would give these an exponent.
-            return pa.array(numbers, from_pandas=True).cast(pa.string())
+            return _narrowed(numbers).cast(pa.string())
         cells = numbers.tolist()
     elif len(values) > FEW_ROWS and pd.api.types.infer_dtype(values) == "string":  # Each text is spelled once.
         codes, texts = values.factorize()
@@ -74,16 +75,24 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
     return pa.array([_cell(value, guarded) for value in cells], pa.string())
 
 
+def _narrowed(numbers: np.ndarray) -> pa.Array:
+    """Return whole numbers as integers, which are far quicker to write. No integer is a negative zero."""
+    array = pa.array(numbers, from_pandas=True)
+    if numbers.dtype != np.float64 or (np.floor(numbers) < numbers).any() or np.signbit(numbers[numbers == 0]).any():
+        return array
+    return array.cast(pa.int64())
+
+
 def _cell(value: Any, guarded: bool) -> str:
+    if value is None:
+        return ""
     if isinstance(value, str):
         return _quoted(value if guarded else guard(value))
-    if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):
-        return ""
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, _TRUTHS):
         return "true" if value else "false"
-    if isinstance(value, int | float | np.number):
-        return str(value).removesuffix(".0")
-    return _quoted(guard(str(value)))
+    if isinstance(value, _NUMBERS):
+        return str(value).removesuffix(".0") if value == value else ""
+    return "" if pd.api.types.is_scalar(value) and pd.isna(value) else _quoted(guard(str(value)))
 
 
 def _quoted(text: str) -> str:

@@ -66,7 +66,8 @@ def cursor_chunks(trials: Iterable[Trial]) -> Iterator["pd.DataFrame"]:
 
 def trial_chunks(trials: Iterable[Trial]) -> Iterator[list[Trial]]:
     """Yield lists of consecutive trials whose samples fit in memory together. A longer trial comes alone."""
-    trials = list(trials)
+    if not (trials := list(trials)):
+        return iter(())
     loads = PageLoad.objects.filter(trial__in=trials).values_list("trial_id")
     # The bytes include the layouts, whose boxes take memory as samples do.
     size = dict(loads.annotate(size=Greatest(Sum("sample_count"), Sum("stored_bytes") / BYTES_A_SAMPLE)))

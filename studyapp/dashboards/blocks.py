@@ -72,7 +72,9 @@ class Table(Exhibit):
     @property
     def rows(self) -> Iterator[tuple[bool, list[tuple[str, bool]]]]:
         """Whether each row is stressed, and its cells: their text, and whether it is a number."""
-        for row in self.numbers.head(self.limit).to_dict("records"):
+        shown = self.numbers.head(self.limit)
+        shown = shown[[name for name in shown if name in self.columns or name == self.strong]]
+        for row in shown.to_dict("records"):
             cells = [
                 (NOTHING if pd.isna(row[name]) else (column.show or str)(row[name]), column.numeric)
                 for name, column in self.columns.items()

@@ -21,7 +21,12 @@ class ResultsPage:
 
     def blocks(self, run: Run) -> list[Block]:
         """Return what the page shows of a finished run."""
-        return [block for block in self.build(results_of(run, *self.tables)) if block]
+        return self.blocks_of(results_of(run, *self.tables))
+
+    def blocks_of(self, results: RunResults[Any]) -> list[Block]:
+        """Return the same from results that several pages share."""
+        own = {name: table.copy(deep=False) for name, table in results.tables.items() if name in self.tables}
+        return [block for block in self.build(RunResults(results.summary, own)) if block]
 
 
 @dataclass(frozen=True)

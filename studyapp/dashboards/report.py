@@ -21,6 +21,7 @@ from studyapp.dashboards.overview import overview_blocks, reported_runs
 from studyapp.dashboards.reading.report import reading_blocks
 from studyapp.dashboards.spreadsheets import file_stem
 from studyapp.models import Run, Study
+from studyapp.runs.selectors import results_of
 from studyapp.runs.staleness import Staleness
 
 B = TypeVar("B", bound=Block)
@@ -34,8 +35,11 @@ def report_html(study: Study, chosen: Run | None = None) -> str:
         raise InputError(f"{study.slug} has no finished run to report. `readtrace analyze {study.slug}` makes one.")
     lead = runs[0]
     by_kind = {run.kind: run for run in runs}
-    pages = [(page, by_kind[each.kind]) for each in ANALYSES if each.kind in by_kind for page in each.pages]
-    tabbed = [(page.tab, page.title, run, page.blocks(run)) for page, run in pages]
+    tabbed = []
+    for analysis in ANALYSES:
+        if run := by_kind.get(analysis.kind):
+            results = results_of(run, *{name for page in analysis.pages for name in page.tables})
+            tabbed += [(page.tab, page.title, run, page.blocks_of(results)) for page in analysis.pages]
     if (compared := by_kind.get("compare")) and (reading := reading_blocks(compared)):
         tabbed.append(("Reading", "Reading", compared, reading))
     tabbed.sort(key=lambda section: TABS.index(section[0]))

@@ -81,6 +81,12 @@ def symbol(number: int) -> str:
 def text(value: object, width: int = 60, lines: int = 2) -> str:
     """Return text that Plotly shows as it is, wrapped and cut to fit. All that a user wrote goes through here."""
     words = str(value)
+    fits = len(words) <= width and words.isprintable() and words == words.strip()
+    wrapped = [words] if fits else _wrapped(words, width, lines)
+    return "<br>".join(html.escape(line, quote=False).replace("%{", "&#37;{") for line in wrapped)
+
+
+def _wrapped(words: str, width: int, lines: int) -> list[str]:
     # textwrap breaks lines at hyphens, and column names read best broken at their underscores.
     swap = str.maketrans("_-", "-_")
     wrapped = [line.translate(swap) for line in textwrap.wrap(words[: 2 * width * lines].translate(swap), width)]
@@ -88,7 +94,7 @@ def text(value: object, width: int = 60, lines: int = 2) -> str:
         # Long names often differ only in how they end.
         end = " ".join(words[-(width // 3) :].split())
         wrapped[lines - 1 :] = [f"{wrapped[lines - 1][: width - 1 - len(end)]}…{end}"]
-    return "<br>".join(html.escape(line, quote=False).replace("%{", "&#37;{") for line in wrapped)
+    return wrapped
 
 
 def figure(data: Sequence[Trace], *, height: int = 300, min_width: int = 0, **layout: Any) -> Figure:

@@ -39,9 +39,11 @@ def snapshot(study: Study) -> Iterator[None]:
         measure(collected_trials(study))
     outermost = not connection.in_atomic_block
     with transaction.atomic():
-        if outermost:
-            with connection.cursor() as cursor:
+        with connection.cursor() as cursor:
+            if outermost:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            # Cursors are read to their end. Planning for their first rows, PostgreSQL would walk every study's.
+            cursor.execute("SET LOCAL cursor_tuple_fraction = 1")
         yield
 
 

@@ -83,7 +83,7 @@ class TableFormat:
 
 def as_text(table: pd.DataFrame) -> pd.DataFrame:
     """Return an unpacked table with its categories as text."""
-    return table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
+    return table.assign(**{name: table[name].astype("str") for name in table.select_dtypes("category")})
 
 
 def _repeated(texts: Sequence[str], counts: Sequence[int]) -> pd.Categorical:

@@ -156,3 +156,9 @@ def test_any_text_and_number_read_back_as_written(texts, number):
     assert table.values("any").tolist() == texts
     assert table.text("text", exact=True).tolist() == texts
     assert table.numbers("n")[0] == number
+
+
+def test_whole_numbers_are_written_without_a_point_and_a_negative_zero_keeps_its_sign():
+    table = pd.DataFrame({"whole": [7.0, None, -999_999_999.0], "zeros": [-0.0, 0.0, 1.0], "mixed": [-0.5, 1.0, 2.0]})
+
+    assert csv_text(table) == "whole,zeros,mixed\n7,-0,-0.5\n,0,1\n-999999999,1,2\n"

@@ -44,7 +44,8 @@ def _labels(marks: pd.DataFrame) -> list[dict[str, object]]:
     """Put each type's number at its median, unless that of a commoner type is there."""
     room, labels, taken = np.ptp(marks[["x", "y"]].to_numpy(), axis=0) * LABEL_ROOM, [], np.empty((0, 2))
     for number, own in marks.groupby("type"):
-        x, y = (np.quantile(own[axis], 0.5, weights=own["gestures"], method="inverted_cdf") for axis in "xy")
+        weights = own["gestures"].to_numpy()
+        x, y = (np.quantile(own[axis].to_numpy(), 0.5, weights=weights, method="inverted_cdf") for axis in "xy")
         if not (np.abs(taken - (x, y)) < room).all(axis=1).any():
             taken = np.r_[taken, [(x, y)]]
             frame = {"bgcolor": theme.CARD, "bordercolor": theme.colour(number), "borderwidth": 1.5, "borderpad": 3}
