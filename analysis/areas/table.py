@@ -1,8 +1,10 @@
 """The areas table: a row for each box, with the area that it belongs to and the time for which it held."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,28 +30,31 @@ ORDERED_NAME = r"^(paragraph|heading|result|word)_([0-9]{1,9})$"
 def complete_areas(areas: pd.DataFrame) -> pd.DataFrame:
     """Return an areas table with every column. A name such as paragraph_3 gives a missing kind and index."""
     require_columns(areas, "areas", ["trial_id", "name", *BOX])
-    table = areas.reindex(columns=list(AREA_TYPES)).reset_index(drop=True)
-    for column in (*BOX, "index", "t_ms", "end_ms"):
-        numbers = pd.to_numeric(table[column], errors="coerce").astype("float64")
-        if column not in BOX and (text := numbers.isna() & table[column].notna()).any():
-            row = int(text.to_numpy().argmax())
-            raise InputError(
-                f"Row {row + 1} of the areas table: {column} ({table[column][row]!s:.40}) is not a number."
-            )
-        table[column] = numbers
-    if (table["index"].dropna() % 1 != 0).any():
+    given = areas.reindex(columns=list(AREA_TYPES)).reset_index(drop=True)
+    columns: dict[str, Any] = {name: given[name].astype("str") for name in ("trial_id", "name")}
+    columns |= {name: _numbers(given[name]) for name in (*BOX, "index", "t_ms", "end_ms")}
+    if (columns["index"] > np.floor(columns["index"])).any() or np.isinf(columns["index"]).any():
         raise InputError("The index of an area must be a whole number.")
-    if table["fixed"].dtype != bool:
-        table["fixed"] = table["fixed"].isin([True, "1", "true", "True", "TRUE"])
-    for column, dtype in AREA_TYPES.items():
-        if table[column].dtype != dtype:
-            table[column] = table[column].astype(dtype)
-    unstated = (table["kind"].fillna("") == "") & table["index"].isna()
-    row, names = pd.factorize(table["name"], use_na_sentinel=False)
-    parsed = pd.Series(names, dtype="str").str.extract(ORDERED_NAME).astype({1: "float64"}).take(row)
-    table["kind"] = table["kind"].where(~unstated, parsed[0].array).fillna("")
-    table["index"] = table["index"].where(~unstated, parsed[1].astype("Int64").array)
-    return table
+    fixed, kind = given["fixed"], given["kind"].astype("str").fillna("")
+    columns["fixed"] = fixed if fixed.dtype == bool else fixed.isin([True, "1", "true", "True", "TRUE"]).astype(bool)
+    unstated = (kind == "").to_numpy() & np.isnan(columns["index"])
+    row, names = columns["name"].factorize(use_na_sentinel=False)
+    parsed = [re.search(ORDERED_NAME, str(name)) for name in names.tolist()]
+    columns["kind"] = kind.where(~unstated, pd.array([found[1] if found else "" for found in parsed], "str").take(row))
+    indices = np.array([found[2] if found else np.nan for found in parsed], float)
+    columns["index"] = pd.Series(np.where(unstated, indices[row], columns["index"])).astype("Int64")
+    return pd.DataFrame({name: columns[name] for name in AREA_TYPES})
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    """Text in a side of a box only leaves the box without a size."""
+    if column.dtype == np.float64:
+        return column.to_numpy()
+    numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+    if column.name not in BOX and (text := np.isnan(numbers) & column.notna().to_numpy()).any():
+        row = int(text.argmax())
+        raise InputError(f"Row {row + 1} of the areas table: {column.name} ({column[row]!s:.40}) is not a number.")
+    return numbers
 
 
 def has_size(areas: pd.DataFrame) -> pd.Series:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,11 @@ COLUMNS = {
 
 
 def empty(*names: str) -> pd.DataFrame:
+    return _empty(names).copy(deep=False)
+
+
+@lru_cache(maxsize=32)  # A reader makes dozens.
+def _empty(names: tuple[str, ...]) -> pd.DataFrame:
     return pd.DataFrame({name: pd.Series(dtype="str" if name in _TEXT else "float64") for name in names})
 
 

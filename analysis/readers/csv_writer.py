@@ -64,7 +64,7 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
         numbers = values.to_numpy()
         if not (values.dtype.kind == "f" and (np.abs(numbers) >= 1e9).any()):  # Arrow would give these an exponent.
-            return _narrowed(numbers).cast(pa.string())
+            return _as_arrow(numbers).cast(pa.string())
         cells = numbers.tolist()
     elif len(values) > FEW_ROWS and pd.api.types.infer_dtype(values) == "string":  # Each text is spelled once.
         codes, texts = values.factorize()
@@ -75,12 +75,12 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
     return pa.array([_cell(value, guarded) for value in cells], pa.string())
 
 
-def _narrowed(numbers: np.ndarray) -> pa.Array:
+def _as_arrow(numbers: np.ndarray) -> pa.Array:
     """Return whole numbers as integers, which are far quicker to write. No integer is a negative zero."""
     array = pa.array(numbers, from_pandas=True)
-    if numbers.dtype != np.float64 or (np.floor(numbers) < numbers).any() or np.signbit(numbers[numbers == 0]).any():
+    if len(numbers) <= FEW_ROWS or numbers.dtype != np.float64 or (np.floor(numbers) < numbers).any():
         return array
-    return array.cast(pa.int64())
+    return array if np.signbit(numbers[numbers == 0]).any() else array.cast(pa.int64())
 
 
 def _cell(value: Any, guarded: bool) -> str:

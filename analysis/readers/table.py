@@ -132,7 +132,7 @@ class Table:
         first, stop = (indices.min(), indices.max() + 1) if len(indices) else (0, 0)
         within = pa.array(indices - first)
         part = replace(self, cells=[cells[first:stop].take(within) for cells in self.cells], lines=self.lines[indices])
-        part._marks = self._marks
+        part._first_rows = self._first_rows
         return part
 
     def column(self, pattern: str) -> pa.ChunkedArray:
@@ -299,5 +299,9 @@ class Table:
         return index_names(self.header)
 
     @cached_property
+    def _first_rows(self) -> list[pa.ChunkedArray]:
+        return [cells.slice(0, 20_000) for cells in self.cells]
+
+    @cached_property
     def _marks(self) -> set[str]:
-        return {mark for cells in self.cells for mark in decimal_marks(cells.slice(0, 20_000))}
+        return {mark for cells in self._first_rows for mark in decimal_marks(cells)}

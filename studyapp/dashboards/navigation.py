@@ -22,6 +22,9 @@ class Entry:
     arguments: tuple[str, ...] = ()
     applies: Callable[[Study], bool] = lambda study: True
 
+    def address(self, study: Study) -> str:
+        return reverse(self.url_name, args=[study.slug, *self.arguments])
+
 
 ENTRIES = [
     Entry("Overview", "Overview", "dashboards:study"),
@@ -66,14 +69,10 @@ def navigation(study: Study, current: str) -> tuple[list[TabLink], list[TabLink]
     applies = {test: test(study) for test in {entry.applies for entry in entries}}
     tabs, pages = [], []
     for tab in TABS:
-        links = [
-            TabLink(entry.title, reverse(entry.url_name, args=[study.slug, *entry.arguments]), entry.title == current)
-            for entry in entries
-            if entry.tab == tab and (applies[entry.applies] or entry.title == current)
-        ]
-        is_open = any(link.current for link in links)
-        if links:
-            tabs.append(TabLink(tab, links[0].address, is_open))
-        if is_open and len(links) > 1:
-            pages = links
+        own = [entry for entry in entries if entry.tab == tab and (applies[entry.applies] or entry.title == current)]
+        is_open = any(entry.title == current for entry in own)
+        if own:
+            tabs.append(TabLink(tab, own[0].address(study), is_open))
+        if is_open and len(own) > 1:
+            pages = [TabLink(entry.title, entry.address(study), entry.title == current) for entry in own]
     return tabs, pages

@@ -4,6 +4,7 @@ import hashlib
 from base64 import b64encode
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ from studyapp.runs.selectors import results_of
 from studyapp.runs.staleness import Staleness
 
 B = TypeVar("B", bound=Block)
+_SCRIPTS = ("plotly/plotly.min.js", "dashboards/charts.js")
 _STYLES = ("css/tokens.css", "dashboards/blocks.css", "dashboards/report.css")
 
 
@@ -46,7 +48,6 @@ def report_html(study: Study, chosen: Run | None = None) -> str:
     sections = [("Overview", lead, overview_blocks(lead)), *(section[1:] for section in tabbed)]
     staleness = Staleness()
     sections.append(("Runs", runs[0], [run_table(study, staleness)]))
-    scripts = [_static("plotly/plotly.min.js"), _static("dashboards/charts.js")]
     uses = Counter[str]()
     context = {
         "offline": True,
@@ -61,8 +62,8 @@ def report_html(study: Study, chosen: Run | None = None) -> str:
         ],
         "methods": methods_of(study, runs, staleness),
         "styles": "".join(map(_static, _STYLES)),
-        "scripts": scripts,
-        "hashes": [b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts],
+        "scripts": list(map(_static, _SCRIPTS)),
+        "hashes": list(map(_hash, _SCRIPTS)),
     }
     return render_to_string("dashboards/report.html", context)
 
@@ -78,5 +79,11 @@ def _with_own_key(block: B, uses: Counter[str]) -> B:
     return block
 
 
+@cache
+def _hash(name: str) -> str:
+    return b64encode(hashlib.sha256(_static(name).encode()).digest()).decode()
+
+
+@cache
 def _static(name: str) -> str:
     return Path(str(finders.find(name))).read_text("utf-8")

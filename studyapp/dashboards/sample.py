@@ -31,6 +31,8 @@ class Sample:
         """A kind of analysis that cannot use some of its trials says why in a table `inclusion`."""
         tables = load_tables(run, "trials", "left_out", "inclusion")
         trials = tables.pop("trials")
+        if not any(table["reason"].count() for table in tables.values()):
+            return cls(trials, pd.DataFrame(columns=[*ID_COLUMNS, "reason"], dtype="str"))
         left_out = pd.concat([table[[*ID_COLUMNS, "reason"]] for table in tables.values()], ignore_index=True)
         left_out = left_out.dropna(subset="reason").sort_values("trial_id", ignore_index=True)
         reason = left_out["reason"].astype("str")

@@ -67,15 +67,14 @@ def _columns(rows: pd.DataFrame, *names: str) -> dict[str, list[int]]:
 
 def _layouts(trial: Trial) -> list[dict[str, Any]]:
     """Return the trial's layouts. One imported with areas alone gets a layout for each change of those."""
-    if layouts := shown_layouts([trial])[trial.pk]:
-        return layouts
-    areas = areas_table([trial]).fillna({"t_ms": -np.inf, "end_ms": np.inf})
+    shown = shown_layouts([trial])
+    if shown[trial.pk]:
+        return shown[trial.pk]
+    areas = areas_table([trial], shown).fillna({"t_ms": -np.inf, "end_ms": np.inf})
     changes = np.unique([-np.inf, *areas["t_ms"], *areas["end_ms"]])
+    boxes, begins, ends = areas[["name", *BOX, "fixed"]], areas["t_ms"].to_numpy(), areas["end_ms"].to_numpy()
     return [
-        {
-            "t_ms": max(t_ms, -1e15),
-            "areas": areas.query("t_ms <= @t_ms < end_ms")[["name", *BOX, "fixed"]].to_dict("records"),
-        }
+        {"t_ms": max(t_ms, -1e15), "areas": boxes[(begins <= t_ms) & (t_ms < ends)].to_dict("records")}
         for t_ms in changes[changes < np.inf][:MAX_LAYOUTS]
     ]
 

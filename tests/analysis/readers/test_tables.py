@@ -158,7 +158,8 @@ def test_any_text_and_number_read_back_as_written(texts, number):
     assert table.numbers("n")[0] == number
 
 
-def test_whole_numbers_are_written_without_a_point_and_a_negative_zero_keeps_its_sign():
+@pytest.mark.parametrize("repeats", [1, 100])
+def test_whole_numbers_are_written_without_a_point_and_a_negative_zero_keeps_its_sign(repeats):
     table = pd.DataFrame({"whole": [7.0, None, -999_999_999.0], "zeros": [-0.0, 0.0, 1.0], "mixed": [-0.5, 1.0, 2.0]})
 
-    assert csv_text(table) == "whole,zeros,mixed\n7,-0,-0.5\n,0,1\n-999999999,1,2\n"
+    assert csv_text(pd.concat([table] * repeats), header=False) == "7,-0,-0.5\n,0,1\n-999999999,1,2\n" * repeats

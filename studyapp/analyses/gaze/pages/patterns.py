@@ -39,7 +39,8 @@ def shares(results: GazeResults) -> Chart | None:
 
 def _episode(results: GazeResults, pattern: str) -> tuple[pd.Series, pd.DataFrame] | None:
     """Return a pattern's example, and its samples with their `seconds` from its start."""
-    samples = results.tables["example_samples"].query("pattern == @pattern")
+    samples = results.tables["example_samples"]
+    samples = samples[samples["pattern"] == pattern]
     if not (samples["protocol"] == "robust").any():
         return None
     episode = results.tables["examples"].set_index("pattern").loc[pattern]
@@ -83,11 +84,11 @@ def predictions(results: GazeResults, pattern: str) -> Chart | None:
 
 
 def _path(samples: pd.DataFrame, x: str, y: str, name: str, colour: str) -> theme.Trace:
-    places = samples[[x, y]].round()
-    stays = places.groupby(places.diff().ne(0).any(axis="columns").cumsum())
-    ms = 50 * stays.size().to_numpy()
+    places = samples[[x, y]].to_numpy(float).round()
+    arrivals = np.flatnonzero((np.diff(places, axis=0, prepend=np.nan) != 0).any(axis=1))
+    ms = 50 * np.diff(arrivals, append=len(places))
     return {
-        **{"x": stays[x].first().to_numpy(), "y": stays[y].first().to_numpy(), "mode": "lines+markers", "name": name},
+        **{"x": places[arrivals, 0], "y": places[arrivals, 1], "mode": "lines+markers", "name": name},
         "line": {"color": colour, "width": 0.6},
         "marker": {"color": colour, "size": np.sqrt(ms / 2).clip(4, 36).round(1), "opacity": 0.5},
         **{"customdata": ms, "hovertemplate": "%{customdata} ms at %{x}, %{y}", "cliponaxis": False},
@@ -96,12 +97,12 @@ def _path(samples: pd.DataFrame, x: str, y: str, name: str, colour: str) -> them
 
 def _scored(samples: pd.DataFrame, protocol: str | None) -> pd.DataFrame:
     """Return the samples that a protocol's model classified, at most four a second."""
-    scored = samples[samples["protocol"] == protocol].dropna(subset="score")
+    scored = samples[(samples["protocol"] == protocol) & samples["score"].notna()]
     return scored[~(scored["seconds"] // 0.25).duplicated()]
 
 
 def _over_time(episode: pd.Series, samples: pd.DataFrame, protocol: str | None) -> plots.Panel:
-    robust = samples.query("protocol == 'robust'")
+    robust = samples[samples["protocol"] == "robust"]
     line = {"x": robust["seconds"].to_numpy(), "y": robust["distance"].to_numpy().round(), "mode": "lines"}
     traces = [line | {"name": "Distance", "line": {"color": theme.GREY}, "hovertemplate": "%{y} px at %{x} s"}]
     if not (scored := _scored(samples, protocol)).empty:
