@@ -153,4 +153,5 @@ def named_area_columns(
     for column, (name, source, measure) in enumerate(variables):
         own = rows.get((name, source), [])
         values[trial[own], column] = measured[measure].to_numpy(float, na_value=np.nan)[own]
-    return pd.DataFrame(values, trial_ids.rename("trial_id"), [variable.name for variable in variables.values()])
+    index = pd.Index(trial_ids.tolist(), "str", name="trial_id")  # An empty one from `factorize` breaks a join.
+    return pd.DataFrame(values, index, [variable.name for variable in variables.values()])
