@@ -155,7 +155,7 @@ def durations_in_ms(table: Table, column: str, durations: Floats, unit: str) -> 
 def check_fixations_follow_each_other(table: Table, fixations: pd.DataFrame) -> None:
     """One eye's fixations follow each other. If most do not, a unit is wrong, or both eyes are listed."""
     ordered = fixations.drop_duplicates().sort_values("t_ms")
-    trials = ordered["trial_id"].to_numpy() if "trial_id" in ordered else np.zeros(len(ordered))
+    trials = ordered["trial_id"].factorize()[0] if "trial_id" in ordered else np.zeros(len(ordered))
     gaps = -ordered["t_ms"].groupby(trials).diff(-1).dropna()
     overlapping = gaps < ordered["duration_ms"][gaps.index] / 2
     if not table.verbatim and overlapping.sum() >= max(2, 0.4 * len(gaps)):

@@ -161,4 +161,5 @@ def read_fixations(path: str | os.PathLike[str], **settings: Any) -> pd.DataFram
     [{'x': 300.0, 'y': 200.0, 'duration_ms': 200.0}]
     """
     contents = read_file(path, "gaze", Settings(**settings))
-    return stack([contents.fixations, as_tables(contents.recordings, Settings(**settings)).fixations], "fixations")
+    detected = [as_tables(contents.recordings, Settings(**settings)).fixations] if contents.recordings else []
+    return stack([contents.fixations, *detected], "fixations")

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -227,10 +228,11 @@ def _joined(parts: Iterable[Part], header: list[str]) -> tuple[list[pa.ChunkedAr
 def _without_blank_rows(columns: list[pa.Array], lines: np.ndarray, header: list[str]) -> Part:
     """Drop empty rows, and the header where joining files has repeated it."""
     dropped = np.zeros(len(lines), dtype=bool)
+    trimmed = cache(lambda at: pc.utf8_trim(columns[at], " \t\ufeff"))
     for model in ([""] * len(header), header):
         same = np.ones(len(lines), dtype=bool)
-        for text, cells in zip(model, columns, strict=True):
-            same &= pc.equal(pc.utf8_trim(cells, " \t\ufeff"), text).to_numpy(zero_copy_only=False)
+        for at, text in enumerate(model):
+            same &= pc.equal(trimmed(at), text).to_numpy(zero_copy_only=False)
             if not same.any():
                 break
         dropped |= same

@@ -19,8 +19,8 @@ def without_messages(table: Table, time: str, x: str, y: str, ids: Sequence[str]
     """Drop the rows that hold no sample: messages, comments and answers. A wrong cell in a sample is left to refuse."""
     if table.verbatim:
         return table
-    doubtful = np.flatnonzero(~(starts_with_digit(table.column(x)) & starts_with_digit(table.column(y))))
-    if not len(doubtful):
+    doubtful = ~(starts_with_digit(table.column(x)) & starts_with_digit(table.column(y)))
+    if not doubtful.any():
         return table
     rows = table.take(doubtful)
     timed = is_number(rows.column(time))
@@ -89,8 +89,9 @@ def usable_fixations(table: Table, fixations: pd.DataFrame) -> pd.DataFrame:
     incomplete = fixations[["x", "y", "duration_ms"]].isna().any(axis=1)
     if incomplete.any():
         table.notes.append(f"Skipped fixations without a position or a duration: {incomplete.sum():,}.")
-    check_fixations_follow_each_other(table, fixations[~incomplete])
-    return fixations[~incomplete].reset_index(drop=True)
+        fixations = fixations[~incomplete]
+    check_fixations_follow_each_other(table, fixations)
+    return fixations.reset_index(drop=True)
 
 
 def recordings_of(samples: pd.DataFrame, file: str, frame: str = "screen") -> list[Recording]:

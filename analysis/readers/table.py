@@ -130,8 +130,9 @@ class Table:
         indices = np.flatnonzero(rows) if rows.dtype == bool else rows
         # Arrow copies a whole column to take from it, so cut out the stretch first.
         first, stop = (indices.min(), indices.max() + 1) if len(indices) else (0, 0)
-        within = pa.array(indices - first)
-        part = replace(self, cells=[cells[first:stop].take(within) for cells in self.cells], lines=self.lines[indices])
+        pick, within = (pc.filter, rows[first:stop]) if rows.dtype == bool else (pc.take, indices - first)
+        within = pa.array(within)
+        part = replace(self, cells=[pick(cells[first:stop], within) for cells in self.cells], lines=self.lines[indices])
         part._first_rows = self._first_rows
         return part
 

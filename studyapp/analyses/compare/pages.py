@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.comparison import terms_of
+from analysis import comparison
 from studyapp.analyses.compare import charts
 from studyapp.analyses.compare.methods import model_sentences
 from studyapp.analyses.compare.summary import CompareResult, CompareResults, error_df
@@ -19,7 +19,7 @@ UNITS = {"participant_id": "Participants", "stimulus_id": "Stimuli", "residual":
 def term_titles(result: CompareResult) -> dict[str, str]:
     """Name each term and covariate in words."""
     titles = result["titles"]
-    terms = terms_of(result["settings"]["factors"])
+    terms = comparison.terms_of(result["settings"]["factors"])
     return titles | {":".join(term): " × ".join(titles[name] for name in term) for term in terms}
 
 
