@@ -11,6 +11,7 @@ import psycopg2
 from django.conf import settings
 from django.core.management.color import no_style
 from django.db import Error, connection, transaction
+from django.db.migrations import CreateModel
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -85,9 +86,7 @@ def _read_manifest(archive: zipfile.ZipFile, path: Path) -> Manifest:
 def _empty_database(*, replace: bool) -> None:
     if held_keys(Lock.WORKER):
         raise InputError("Readtrace is running on this database. Stop it before restoring.")
-    # An earlier release's database has tables that no model has now.
-    tables = {table for table in connection.introspection.table_names() if table.startswith("studyapp_")}
-    tables.update(connection.introspection.django_table_names(only_existing=True))
+    tables = _own_tables()
     with connection.cursor() as cursor:
         for table in {"studyapp_study", "auth_user"} & tables:
             cursor.execute(f"SELECT FROM {table} LIMIT 1")
@@ -98,6 +97,17 @@ def _empty_database(*, replace: bool) -> None:
                 )
         for table in [*tables, "django_migrations"]:
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
+
+
+def _own_tables() -> set[str]:
+    """Return those of the database's tables that a model has, or had in an earlier release."""
+    created = {
+        f"{app}_{operation.name_lower}"
+        for (app, _), migration in MigrationLoader(None).disk_migrations.items()
+        for operation in migration.operations
+        if app == "studyapp" and isinstance(operation, CreateModel)
+    }
+    return created.union(connection.introspection.django_table_names()) & set(connection.introspection.table_names())
 
 
 def _copy_in(archive: zipfile.ZipFile, manifest: Manifest, path: Path) -> None:

@@ -132,7 +132,9 @@ class SessionAdmin(admin.ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         chosen = request.GET.get(STUDY)
-        studies = [study for study in studies_for(request.user) if chosen in (None, str(study.pk))]
+        studies = [
+            study for study in studies_for(request.user) if chosen is None or chosen.lstrip("0") == str(study.pk)
+        ]
         for study in studies:
             quality.catch_up(study)
         shown = studies[0] if chosen and studies else None

@@ -1,4 +1,4 @@
-"""How a running study is going. The database does the counting, so more sessions take no more queries."""
+"""How a running study is going. More sessions take no more queries."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass

@@ -1,7 +1,8 @@
 """The table by which participants are paid or credited."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, fields
-from datetime import datetime, tzinfo
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -39,35 +40,42 @@ class Payments:
     """
 
     def __init__(self, study: Study) -> None:
-        self._sessions = sessions_of(study).order_by("started_at", "pk")
+        self._sessions = sessions_of(study).only(*_READ).order_by("started_at", "pk")
         self._brief = list(self._sessions.values_list("recruitment_id", "status"))
-        self._withdrawn = list(map(_of_withdrawal, study.withdrawals.exclude(recruitment_id="").order_by("pk")))
+        self._withdrawals = study.withdrawals.exclude(recruitment_id="").order_by("pk")
+        self._withdrawn = list(map(_of_withdrawal, self._withdrawals))
+
+    def __iter__(self) -> Iterator[Payment]:
+        """Read the withdrawals afresh and last, so that someone who withdraws meanwhile is not missed."""
+        yield from _of_sessions(self._sessions)
+        yield from map(_of_withdrawal, self._withdrawals.all())
 
     def __len__(self) -> int:
         return len(self._brief) + len(self._withdrawn)
 
     def __getitem__(self, rows: slice) -> list[Payment]:
         start, stop, _ = rows.indices(len(self))
-        sessions = self._sessions.only(*_READ)[start : min(stop, len(self._brief))]
+        sessions = self._sessions[start : min(stop, len(self._brief))]
         withdrawn = (row for place, row in enumerate(self._withdrawn, len(self._brief)) if start <= place < stop)
-        zone = timezone.get_current_timezone()
-        return [*(_of_session(session, zone) for session in sessions), *withdrawn]
+        return [*_of_sessions(sessions), *withdrawn]
 
     def completed_ids(self) -> list[str]:
         outcomes = self._brief + [(row.recruitment_id, row.outcome) for row in self._withdrawn]
         return [given for given, outcome in outcomes if given and outcome == Study.Outcome.COMPLETED]
 
 
-def _of_session(session: Participant, zone: tzinfo) -> Payment:
-    return Payment(
-        recruitment_id=session.recruitment_id,
-        participant_id=session.code,
-        outcome=session.status,
-        return_code=session.return_code,
-        started_at=session.started_at.astimezone(zone).replace(microsecond=0),
-        minutes=session.minutes,
-        excluded=session.exclusion_reason,
-    )
+def _of_sessions(sessions: Iterable[Participant]) -> Iterator[Payment]:
+    zone = timezone.get_current_timezone()
+    for session in sessions:
+        yield Payment(
+            recruitment_id=session.recruitment_id,
+            participant_id=session.code,
+            outcome=session.status,
+            return_code=session.return_code,
+            started_at=session.started_at.astimezone(zone).replace(microsecond=0),
+            minutes=session.minutes,
+            excluded=session.exclusion_reason,
+        )
 
 
 def _of_withdrawal(left: Withdrawal) -> Payment:
@@ -84,7 +92,7 @@ def note_return_code(*, participant: Participant, status: str) -> None:
         participant.save(update_fields=["return_codes"])
 
 
-def payments_csv(rows: list[Payment]) -> str:
+def payments_csv(rows: Iterable[Payment]) -> str:
     import pandas as pd
 
     from analysis.readers import csv_text

@@ -79,7 +79,7 @@ def payment_table(request: HttpRequest, study: Study) -> HttpResponse:
     rows = Payments(study)
     if request.GET.get("format") == "csv":
         headers = {"Content-Disposition": content_disposition_header(True, f"{study.slug}-payments.csv")}
-        return HttpResponse(payments_csv(rows[:]), content_type="text/csv; charset=utf-8", headers=headers)
+        return HttpResponse(payments_csv(rows), content_type="text/csv; charset=utf-8", headers=headers)
     return show(
         request,
         "payments",

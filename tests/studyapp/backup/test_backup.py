@@ -79,13 +79,22 @@ def test_an_upgraded_database_has_the_schema_of_a_new_one(saved, monkeypatch):
     monkeypatch.setattr(backup, "store_secret_key", lambda key: None)
     backup.restore_backup(RELEASED / "0.1.0" / "installation.backup", replace=True)
     upgraded = schema()
-    with connection.cursor() as cursor:
-        cursor.execute("CREATE TABLE studyapp_article ()")  # As in a database that was never upgraded.
 
     backup.restore_backup(saved, replace=True)
 
     assert schema() == upgraded
     assert ("studyapp_trialmeasures", "heat bytea t f  e") in upgraded
+
+
+def test_restoring_drops_an_earlier_releases_tables_and_spares_an_operators_own(saved):
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TABLE studyapp_article (); CREATE TABLE studyapp_trial_copy ()")
+
+    backup.restore_backup(saved, replace=True)
+
+    left = {"studyapp_article", "studyapp_trial_copy"} & set(connection.introspection.table_names())
+    connection.cursor().execute("DROP TABLE IF EXISTS studyapp_trial_copy")
+    assert left == {"studyapp_trial_copy"}
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
+from django.contrib import admin
 from django.core.management import call_command
 from django.db import connection
 
 from studyapp.capture import space
 from studyapp.locks import Lock, advisory_lock
+from studyapp.models import Participant
 from tests.support.installation import status
 
 
@@ -34,6 +36,13 @@ def test_a_database_on_another_machine_is_tried_for_room(db, monkeypatch):
     with connection.execute_wrapper(full):
         assert space.storage_problem().startswith("The database's disk is full.")
     assert space.storage_problem() == ""
+
+
+def test_the_admins_pages_pass_djangos_checks():
+    admin.autodiscover()  # `readtrace check` may run its checks before the URLs have loaded them.
+
+    assert admin.site.is_registered(Participant)
+    assert admin.site.check(None) == []
 
 
 def test_migrations_match_the_models(db, capsys):

@@ -256,7 +256,7 @@ def test_withdrawing_mid_study_frees_the_place_and_may_keep_the_id_for_payment()
     assert code not in Client().get(own_link).text + leaver.client.get(url("withdraw", study)).text
     leaver.client.post(own_link, {"code": code, "keep_id": "on"})
 
-    assert [(row.recruitment_id, row.outcome, row.return_code) for row in Payments(study)[:]] == [
+    assert [(row.recruitment_id, row.outcome, row.return_code) for row in Payments(study)] == [
         ("5f1a2b3c", "withdrawn", "LEFT")
     ]
     assert "You have withdrawn" in leaver.client.get(leaver.link, follow=True).text

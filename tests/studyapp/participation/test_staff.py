@@ -152,8 +152,16 @@ def test_payments_keep_the_code_that_each_was_shown(study, finished):
     looks_again.page()
     participant_at(study, "", "?PROLIFIC_PID=later")
 
-    shown = {row.recruitment_id: row.return_code for row in Payments(study)[:]}
+    shown = {row.recruitment_id: row.return_code for row in Payments(study)}
     assert shown == {"secretid": "PAID", "leaver": "PAID", "again": "PAID, NEW", "later": "NEW"}
+
+
+def test_someone_who_withdraws_while_payments_are_read_is_still_listed(study, finished):
+    rows = Payments(study)
+
+    withdraw(participant=finished, keep_recruitment_id=True)
+
+    assert [(row.recruitment_id, row.outcome) for row in rows] == [("secretid", "completed")]
 
 
 def test_pages_of_payments_list_everyone_once_and_each_has_all_who_completed(study, finished, monkeypatch):
