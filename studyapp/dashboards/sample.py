@@ -124,6 +124,7 @@ def sample_paragraph(sample: Sample, *, simulated: bool, withdrew: int) -> str:
             sentences.append(f"Their mean age was {fixed(values.mean(), 1)} years ({spread}).")
         else:
             sentences.append(f"{trait}: {', '.join([*_groups(values), *_not_given(values)])}.")
+    # On Arrow's strings, `isin` is slow with thousands of values.
     partly = sample.left_out["participant_id"].astype(object).isin(sample.analysed["participant_id"].tolist())
     wholly = sample.left_out[~partly].drop_duplicates("participant_id")
     if not wholly.empty:

@@ -86,22 +86,20 @@ def admit(*, study: Study, version: StudyVersion, arrival: Arrival, browser_key:
         if not slip.filter(used=False).update(used=True):
             raise NotAdmitted("used_code" if slip.exists() else "unknown_code")
     check_door(study)
-    return _place(
+    seed = new_seed()
+    cell, turn = places.draw_place(study, definition_of(version), seed)
+    return _begin(
         study=study,
         version=version,
+        seed=seed,
+        cell=cell,
+        turn=turn,
         recruitment_id=arrival.recruitment_id,
         recruitment_session=arrival.recruitment_session,
         personal_code=personal_code,
         browser_key=browser_key,
         in_lab=study.lab_mode,
     )
-
-
-def _place(*, study: Study, version: StudyVersion, **fields: Any) -> Participant:
-    """Put a new participant in one of the emptiest cells, while the places are locked. `fields` are Participant's."""
-    seed = new_seed()
-    cell, turn = places.draw_place(study, definition_of(version), seed)
-    return _begin(study=study, version=version, seed=seed, cell=cell, turn=turn, **fields)
 
 
 def start_preview(*, study: Study, cell_number: str) -> Participant:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, fields
 from datetime import datetime
+from functools import cached_property
 
 from django.utils import timezone
 
@@ -41,9 +42,15 @@ class Payments:
 
     def __init__(self, study: Study) -> None:
         self._sessions = sessions_of(study).only(*_READ).order_by("started_at", "pk")
-        self._brief = list(self._sessions.values_list("recruitment_id", "status"))
         self._withdrawals = study.withdrawals.exclude(recruitment_id="").order_by("pk")
-        self._withdrawn = list(map(_of_withdrawal, self._withdrawals))
+
+    @cached_property
+    def _brief(self) -> list[tuple[str, str]]:
+        return list(self._sessions.values_list("recruitment_id", "status"))
+
+    @cached_property
+    def _withdrawn(self) -> list[Payment]:
+        return list(map(_of_withdrawal, self._withdrawals))
 
     def __iter__(self) -> Iterator[Payment]:
         """Read the withdrawals afresh and last, so that someone who withdraws meanwhile is not missed."""

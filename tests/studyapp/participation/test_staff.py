@@ -158,6 +158,7 @@ def test_payments_keep_the_code_that_each_was_shown(study, finished):
 
 def test_someone_who_withdraws_while_payments_are_read_is_still_listed(study, finished):
     rows = Payments(study)
+    assert len(rows) == 1
 
     withdraw(participant=finished, keep_recruitment_id=True)
 
