@@ -15,6 +15,7 @@ class Lock(IntEnum):
     UNIT = 7403
     BROKER = 7404
     MEASURES = 7411
+    MEASURES_CHUNK = 7412
     FORM = 7410
     SITE_JOB = 7420
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
 from analysis.readers.numbers import MISSING
 
@@ -23,6 +24,7 @@ _RUNS = re.compile(rf"'*+{_FORMULA}")
 _CHANGES = re.compile(rf"'*+({_FORMULA}.*|.*\s|[−\d.,][-+\d.,e\s'’]*|{_WORDS})", re.IGNORECASE | re.DOTALL)
 # Spreadsheets of some countries split at semicolons, which could start a formula in the middle of a cell.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_AS_THEY_ARE = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
 
 
 def guard(text: str) -> str:
@@ -55,9 +57,17 @@ def csv_text(table: pd.DataFrame, header: bool = True, *, guarded: Collection[st
     head = ",".join(_quoted(guard(str(name))) for name in table.columns) + "\n" if header else ""
     if table.empty:
         return head
-    columns = [_cells(values, name in guarded) for name, values in table.items()]
-    lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
-    return head + pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py() + "\n"
+    return head + _lines([_cells(values, name in guarded) for name, values in table.items()])
+
+
+def _lines(columns: list[pa.Array]) -> str:
+    text = pa.BufferOutputStream()
+    try:
+        pyarrow.csv.write_csv(pa.table(columns, [""] * len(columns)), text, _AS_THEY_ARE)
+    except pa.ArrowInvalid:  # Arrow's writer is the quicker way, but it refuses cells that have quotes of their own.
+        lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
+        return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py() + "\n"
+    return str(text.getvalue(), "utf-8")
 
 
 def _cells(values: pd.Series, guarded: bool) -> pa.Array:
@@ -65,22 +75,24 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
         numbers = values.to_numpy()
         if not (values.dtype.kind == "f" and (np.abs(numbers) >= 1e9).any()):  # Arrow would give these an exponent.
             return _as_arrow(numbers).cast(pa.string())
-        cells = numbers.tolist()
-    elif len(values) > FEW_ROWS and pd.api.types.infer_dtype(values) == "string":  # Each text is spelled once.
-        codes, texts = values.factorize()
-        spelled = pa.array([*(_cell(text, guarded) for text in texts.tolist()), ""], pa.string())
-        return spelled.take(np.where(codes < 0, len(texts), codes))
-    else:
-        cells = values.tolist()
-    return pa.array([_cell(value, guarded) for value in cells], pa.string())
+    elif isinstance(values.array, pd.Categorical) and len(values) >= len(values.array.categories):
+        return _spelled_once(values.array.codes, values.array.categories, guarded)
+    elif len(values) > FEW_ROWS and pd.api.types.infer_dtype(values) in ("string", "integer", "empty"):
+        return _spelled_once(*values.factorize(), guarded)
+    return pa.array([_cell(value, guarded) for value in values.tolist()], pa.string())
+
+
+def _spelled_once(codes: np.ndarray, distinct: pd.Index, guarded: bool) -> pa.Array:
+    spelled = pa.array([_cell(value, guarded) for value in distinct.tolist()], pa.string())
+    return spelled.take(pa.array(codes, mask=codes < 0))
 
 
 def _as_arrow(numbers: np.ndarray) -> pa.Array:
     """Return whole numbers as integers, which are far quicker to write. No integer is a negative zero."""
-    array = pa.array(numbers, from_pandas=True)
+    array = pa.array(numbers, mask=np.isnan(numbers))
     if len(numbers) <= FEW_ROWS or numbers.dtype != np.float64 or (np.floor(numbers) < numbers).any():
         return array
-    return array if np.signbit(numbers[numbers == 0]).any() else array.cast(pa.int64())
+    return array if np.signbit(numbers[numbers == 0]).any() else array.cast(pa.int64(), safe=False)
 
 
 def _cell(value: Any, guarded: bool) -> str:

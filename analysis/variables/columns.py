@@ -21,7 +21,8 @@ def tidy_column(column: pd.Series) -> pd.Series:
 def _tidy_text(text: pd.Series) -> pd.Series:
     text = text.str.strip()
     lower = text.str.lower()
-    text = text.mask(lower.isin(MISSING_WORDS))
+    if any(missing := [word in MISSING_WORDS for word in lower.tolist()]):
+        text = text.mask(np.array(missing))
     numbers = pd.to_numeric(text, errors="coerce")
     if numbers.count() == text.count():
         return _finite(numbers)

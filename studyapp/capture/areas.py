@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.areas import AREA_TYPES, BOX, complete_areas
+from studyapp.bulk import keys_of
 from studyapp.models import Area, Trial
 
 STORED = [column for column in AREA_TYPES if column != "trial_id"]
@@ -14,7 +15,7 @@ STORED = [column for column in AREA_TYPES if column != "trial_id"]
 def imported_rows(trials: Sequence[Trial]) -> dict[int, list[tuple]]:
     """Return the imported boxes of the trials that have any, by primary key, as rows of STORED."""
     found: dict[int, list[tuple]] = {}
-    for row in Area.objects.filter(trial__in=trials).order_by("pk").values_list("trial_id", *STORED):
+    for row in Area.objects.filter(trial__in=keys_of(trials)).order_by("pk").values_list("trial_id", *STORED):
         found.setdefault(row[0], []).append(row[1:])
     return found
 

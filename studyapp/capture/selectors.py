@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import Sum
 from django.db.models.functions import Greatest
 
+from studyapp.bulk import keys_of
 from studyapp.capture.batches import chunked, fetch_batches
 from studyapp.capture.codec import unpack_layouts
 from studyapp.capture.layouts import locate_viewport, read_layouts
@@ -48,19 +49,21 @@ class CaptureSummary:
         return not self.missing_batches if study.kind == Study.Kind.LIVE else self.complete
 
 
-def cursor_table(trials: Iterable[Trial]) -> "pd.DataFrame":
-    """Return trial_id, t_ms, x, y and event, trial by trial in the order given."""
+def cursor_table(trials: Iterable[Trial], *, categories: bool = False) -> "pd.DataFrame":
+    """Return trial_id, t_ms, x, y and event, trial by trial in the order given. Text is quicker as `categories`."""
     from studyapp.capture.traces import trace_table
 
-    return trace_table(place_page_loads(trials))
+    return trace_table(place_page_loads(trials), categories)
 
 
-def cursor_chunks(trials: Iterable[Trial]) -> Iterator["pd.DataFrame"]:
+def cursor_chunks(trials: Iterable[Trial], *, categories: bool = False) -> Iterator["pd.DataFrame"]:
     """Yield the rows of `cursor_table`, a bounded number at a time. With no rows, it yields one empty table."""
     from studyapp.capture.traces import trace_chunks, trace_table
 
-    chunks = trace_chunks(place_page_loads(trials))
-    yield next(chunks, trace_table([]))
+    chunks = trace_chunks(place_page_loads(trials), categories)
+    first = next(chunks, None)
+    yield trace_table([], categories) if first is None else first
+    del first
     yield from chunks
 
 
@@ -68,7 +71,7 @@ def trial_chunks(trials: Iterable[Trial]) -> Iterator[list[Trial]]:
     """Yield lists of consecutive trials whose samples fit in memory together. A longer trial comes alone."""
     if not (trials := list(trials)):
         return iter(())
-    loads = PageLoad.objects.filter(trial__in=trials).values_list("trial_id")
+    loads = PageLoad.objects.filter(trial__in=keys_of(trials)).values_list("trial_id")
     # The bytes include the layouts, whose boxes take memory as samples do.
     size = dict(loads.annotate(size=Greatest(Sum("sample_count"), Sum("stored_bytes") / BYTES_A_SAMPLE)))
     return chunked(trials, lambda trial: max(size.get(trial.pk, 0), CHUNK_SAMPLES // CHUNK_TRIALS), CHUNK_SAMPLES)
@@ -118,7 +121,7 @@ def shown_layouts(trials: Iterable[Trial]) -> dict[int, list[dict[str, Any]]]:
 
 def _layouts(trials: list[Trial], *, located: bool) -> dict[int, list[dict[str, Any]]]:
     every: dict[int, list[dict[str, Any]]] = {trial.pk: [] for trial in trials}
-    for imported in ImportedLayouts.objects.filter(trial__in=trials).order_by("pk"):
+    for imported in ImportedLayouts.objects.filter(trial__in=keys_of(trials)).order_by("pk"):
         every[imported.trial_id] += unpack_layouts(imported.layouts)
     placed = place_page_loads(trials)
     found = read_layouts(placed)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import groupby
 from operator import attrgetter
 
+from studyapp.bulk import keys_of
 from studyapp.models import PageLoad, Trial
 
 BETWEEN_PAGE_LOADS_MS = 1
@@ -25,7 +26,7 @@ class Placed:
 def page_loads_by_trial(trials: Iterable[Trial]) -> list[tuple[Trial, list[PageLoad]]]:
     """Return the trials in the order given, each with its page loads, oldest first."""
     trials = list(trials)
-    page_loads = PageLoad.objects.filter(trial__in=trials).order_by("trial_id", "pk")
+    page_loads = PageLoad.objects.filter(trial__in=keys_of(trials)).order_by("trial_id", "pk")
     found = {pk: list(group) for pk, group in groupby(page_loads, attrgetter("trial_id"))}
     return [(trial, found.get(trial.pk, [])) for trial in trials]
 

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from studyapp.capture import batches, codec
 from studyapp.capture.codec import CODE, Samples
@@ -18,17 +19,22 @@ IN_BODY = ~np.isin(codec.EVENTS, ["offset", "screen", "start", "end"])
 TrialSamples = tuple[str, Samples]  # A trial's code, and some of its samples.
 
 
-def trace_table(placed: Sequence[Placed]) -> pd.DataFrame:
+def trace_table(placed: Sequence[Placed], categories: bool = False) -> pd.DataFrame:
     """Return the samples of the page loads, in their order."""
-    return _table(_samples(placed))
+    return _table(_samples(placed), categories)
 
 
-def trace_chunks(placed: Sequence[Placed]) -> Iterator[pd.DataFrame]:
+def trace_chunks(placed: Sequence[Placed], categories: bool = False) -> Iterator[pd.DataFrame]:
     """Yield the rows of `trace_table`, a bounded number at a time."""
-    return map(_table, batches.chunked(_samples(placed), lambda part: len(part[1].event), batches.SAMPLES_AT_ONCE))
+    chunks = batches.chunked(_samples(placed), lambda part: len(part[1].event), batches.SAMPLES_AT_ONCE)
+    return (_table(chunk, categories) for chunk in chunks)
 
 
-def _table(parts: Iterable[TrialSamples]) -> pd.DataFrame:
+def _table(parts: Iterable[TrialSamples], categories: bool) -> pd.DataFrame:
+    def named(names: Iterable[str], numbers: np.ndarray) -> ExtensionArray:
+        texts = pd.array(list(names), "str")
+        return pd.Categorical.from_codes(numbers, pd.Index(texts), validate=False) if categories else texts.take(numbers)
+
     trial_number: dict[str, int] = {}
     event_number: dict[str, int] = {}
     owners, counts, events, values = [], [], [np.empty(0, np.int64)], [np.empty((3, 0))]
@@ -39,8 +45,8 @@ def _table(parts: Iterable[TrialSamples]) -> pd.DataFrame:
         events.append(numbers[samples.event])
         values.append(samples.values)
     t_ms, x, y = np.concatenate(values, axis=1)
-    trial_id = pd.array(list(trial_number), "str").take(np.repeat(np.array(owners, np.int64), counts))
-    event = pd.array(list(event_number), "str").take(np.concatenate(events))
+    trial_id = named(trial_number, np.repeat(np.array(owners, np.int64), counts))
+    event = named(event_number, np.concatenate(events))
     return pd.DataFrame({"trial_id": trial_id, "t_ms": t_ms, "x": x, "y": y, "event": event}, copy=False)
 
 

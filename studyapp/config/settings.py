@@ -1,5 +1,6 @@
 """Settings. All that differs between installations comes from the environment; see docs/deploying.md."""
 
+import gc
 import os
 import re
 from importlib.metadata import distribution
@@ -11,6 +12,9 @@ import dj_database_url
 
 from studyapp.local.errors import SetupError
 from studyapp.local.home import home, secret_key, socket_folder
+
+# At Python's default of 700 objects, reading many rows sets off full garbage collections, for a fifth of the time.
+gc.set_threshold(50_000)
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them at its top.
 _PACKAGE = Path(__file__).parents[1]

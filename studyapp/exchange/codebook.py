@@ -116,7 +116,7 @@ def _entry(column: Column | Variable) -> dict[str, Any]:
 
 def _questions(study: Study) -> list[dict[str, Any]]:
     versions: dict[tuple[str, str], list[str]] = {}
-    for version in study.versions.order_by("number"):
+    for version in study.versions.defer("definition").order_by("number"):
         definition = definition_of(version)
         asked = [("", placement) for placement in definition.placements()]
         asked += [(f"About {key}: ", placement) for key, placement in definition.quizzes().items()]

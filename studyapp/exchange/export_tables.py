@@ -1,21 +1,24 @@
 """The tables of an export, each in parts, so that memory stays flat."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from django.db.models import IntegerField, QuerySet
+from django.db.models import F, IntegerField, QuerySet
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce
 
 from analysis.readers import Progress, guard, guard_value, is_plainly_text
+from studyapp.bulk import fetch_pages, keys_of
 from studyapp.capture.selectors import areas_table, cursor_chunks, layouts_by_trial, trial_chunks
 from studyapp.exchange import records
-from studyapp.models import Participant, Study, Trial
+from studyapp.models import Study, Trial
 from studyapp.trials.eye_metrics import eye_metrics_table
 from studyapp.trials.fixations import fixations_table
-from studyapp.trials.measures import area_measures_table, measures_table
+from studyapp.trials.measures import Measures, area_measures_table, chosen_measures
 from studyapp.trials.tables import collected_trials
 
 TRACKED_AT_ONCE = 100
@@ -25,10 +28,10 @@ Parts = Iterator[pd.DataFrame]  # At least one, which may be empty.
 Reader = Callable[[list[Trial]], pd.DataFrame | Iterable[pd.DataFrame]]
 
 
-def export_tables(study: Study, columns: dict[str, bool], measures: list[str], progress: Progress) -> dict[str, Parts]:
-    """Return each table by name. `columns` are those of `trial_columns`, and `measures` the measures' names."""
-    every = list(collected_trials(study).only("code"))
-    tracked = list(collected_trials(study).filter(fixations__isnull=False).only("code"))
+def export_tables(study: Study, columns: dict[str, bool], measures: Measures, progress: Progress) -> dict[str, Parts]:
+    """Return each table by name. `columns` are those of `trial_columns`."""
+    every = list(collected_trials(study).only("code").annotate(gaze=F("fixations")))
+    tracked = [trial for trial in every if trial.gaze]
 
     def by_trial(name: str, read: Reader, chunks: list[list[Trial]]) -> Parts:
         for trials in progress(chunks or [[]], f"Writing {name}"):
@@ -43,7 +46,7 @@ def export_tables(study: Study, columns: dict[str, bool], measures: list[str], p
         "trials": by_trial("trials", lambda trials: _trials(study, trials, columns), by_count),
         "measures": by_trial("measures", lambda trials: _measures(trials, measures), by_count),
         "area_measures": by_trial("area measures", lambda trials: area_measures_table(trials, store=False), by_size),
-        "cursor": by_trial("cursor", cursor_chunks, by_size),
+        "cursor": by_trial("cursor", partial(cursor_chunks, categories=True), by_size),
         "fixations": by_trial("fixations", fixations_table, with_gaze),
         "areas": by_trial("areas", areas_table, by_size),
         "eye_metrics": by_trial("eye metrics", eye_metrics_table, with_gaze),
@@ -61,11 +64,11 @@ def trial_columns(study: Study) -> dict[str, bool]:
     return {name: found[name] for name in sorted(found.keys() - reserved - {records.SIMULATED.name})}
 
 
-def _measures(trials: list[Trial], names: list[str]) -> pd.DataFrame:
-    people = dict(Trial.objects.filter(pk__in=[trial.pk for trial in trials]).values_list("code", "participant__code"))
-    table = measures_table(trials, store=False, names=names)
-    table["participant_id"] = table["trial_id"].map(people)
-    return table.reindex(columns=["trial_id", "participant_id", *names])
+def _measures(trials: list[Trial], measures: Measures) -> pd.DataFrame:
+    people = dict(Trial.objects.filter(pk__in=keys_of(trials)).values_list("code", "participant__code"))
+    table = chosen_measures({trial.pk: trial.code for trial in trials}, measures, store=False)
+    table.insert(1, "participant_id", [people[code] for code in table["trial_id"].tolist()])
+    return table
 
 
 def _trials(study: Study, trials: list[Trial], columns: dict[str, bool]) -> pd.DataFrame:
@@ -74,7 +77,7 @@ def _trials(study: Study, trials: list[Trial], columns: dict[str, bool]) -> pd.D
             return value
         return guard(value) if name.lower().endswith("_id") else guard_value(value, among_text=columns[name])
 
-    found = Trial.objects.filter(pk__in=[trial.pk for trial in trials]).order_by("code")
+    found = Trial.objects.filter(pk__in=keys_of(trials)).order_by("code")
     session = (_version("participant__"), "participant__status", "participant__exclusion_reason")
     rows = [
         (code, person, *(cell(name, values.get(name)) for name in columns), *facts, study.simulated)
@@ -90,22 +93,20 @@ def _version(person: str) -> Coalesce:
 
 
 def _records(study: Study, table: records.Records) -> Parts:
-    people = Participant.objects.filter(study=study, is_preview=False)
-    rows: QuerySet[Any] = table.model._default_manager.filter(**{f"{table.person}pk__in": people})
-    special: dict[str, Any] = {"study_version": _version(""), "value_type": "pk"}
-    fields = [special.get(column.name, column.field or column.name) for column in table.columns]
-    # One cursor on the server: a query for each page would join and sort all the rows again.
-    found = rows.order_by("pk").values_list(*fields).iterator(ROWS_AT_ONCE)
-    while True:
-        page = list(islice(found, ROWS_AT_ONCE))
-        cells = {column.name: column.write([row[at] for row in page]) for at, column in enumerate(table.columns)}
+    collected = {f"{table.person}study": study, f"{table.person}is_preview": False}
+    rows: QuerySet[Any] = table.model._default_manager.filter(**collected)
+    stored = [column for column in table.columns if column is not records.VALUE_TYPE]
+    fields = [_version("") if column is records.VERSION else column.field or column.name for column in stored]
+    for page in fetch_pages(rows.order_by("pk").values_list(*fields), ROWS_AT_ONCE):
+        cells: dict[str, Any] = {column.name: () for column in table.columns}
+        for column, values in zip(stored, zip(*page, strict=True), strict=False):
+            cells[column.name] = column.write(list(map(json.loads, values)) if column.kind == "JSON" else values)
         if table is records.ANSWERS and page:
-            cells["value"], cells["value_type"] = map(list, zip(*map(records.typed_value, cells["value"]), strict=True))
+            typed = {text: records.typed_value(json.loads(text)) for text in set(cells["value"])}
+            cells["value"], cells[records.VALUE_TYPE.name] = zip(*map(typed.get, cells["value"]), strict=True)
         if table is records.PARTICIPANTS:
             cells[records.SIMULATED.name] = [study.simulated] * len(page)
-        yield pd.DataFrame(cells, dtype=object)
-        if len(page) < ROWS_AT_ONCE:
-            return
+        yield _as_table(cells)
 
 
 def _layouts(trials: list[Trial]) -> pd.DataFrame:
@@ -113,4 +114,10 @@ def _layouts(trials: list[Trial]) -> pd.DataFrame:
     codes = [trial.code for trial in trials for _ in found[trial.pk]]
     layouts = [layout for trial in trials for layout in found[trial.pk]]
     cells = {each.name: each.write([layout.get(each.name) for layout in layouts]) for each in records.LAYOUT_COLUMNS}
-    return pd.DataFrame({"trial_id": codes, **cells}, dtype=object)
+    return _as_table({"trial_id": codes, **cells})
+
+
+def _as_table(cells: dict[str, Sequence[Any]]) -> pd.DataFrame:
+    """Keep each value as it is. One array for all columns is far quicker to make than a Series for each."""
+    values = np.array(list(cells.values()), object).T
+    return pd.DataFrame(values, columns=pd.Index(list(cells), object), dtype=object, copy=False)

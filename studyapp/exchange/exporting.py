@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,12 +15,13 @@ from analysis.variables import to_json
 from studyapp.exchange.codebook import codebook
 from studyapp.exchange.export_tables import Parts, export_tables, trial_columns
 from studyapp.exchange.redaction import Redaction
+from studyapp.exchange.zipping import zip_stream
 from studyapp.files import write_files
 from studyapp.models import Study, StudyVersion
 from studyapp.participation.quality import catch_up
 from studyapp.studies.definition import definition_of
 from studyapp.studies.files import write_study_file
-from studyapp.trials.measures import measure, measure_variables
+from studyapp.trials.measures import Measures, measure
 from studyapp.trials.tables import collected_trials
 from studyapp.trials.variables import study_variables
 
@@ -52,19 +52,19 @@ def export_files(study: Study, progress: Progress = no_progress, redaction: Reda
     redaction = redaction or Redaction()
     columns = {name: is_text for name, is_text in trial_columns(study).items() if name not in redaction.columns}
     variables = {name: variable for name, variable in study_variables(study).items() if name in columns}
-    measures = measure_variables(study)
+    measures = Measures.of(study)
 
     def text(name: str, parts: Parts) -> Iterator[str]:
         for number, part in enumerate(parts):
             yield csv_text(redaction.table(name, part), number == 0, guarded=columns if name == "trials" else ())
 
-    tables = export_tables(study, columns, [variable.name for variable in measures], progress)
+    tables = export_tables(study, columns, measures, progress)
     versions = study.versions.defer("definition").order_by("number")
     manifest = {"format": FORMAT, "study": study.slug, "title": study.title, "simulated": study.simulated}
     manifest |= {"exported_at": timezone.now().isoformat(), "variables": to_json(variables)}
     return {
         MANIFEST: [json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"],
-        "codebook.csv": [csv_text(codebook(study, variables, measures))],
+        "codebook.csv": [csv_text(codebook(study, variables, measures.variables))],
         **{f"{name}.csv": text(name, parts) for name, parts in tables.items()},
         **{f"study-version-{version.number}.yaml": _study_file(study, version) for version in versions},
     }
@@ -89,33 +89,8 @@ def zip_export(study: Study) -> Iterator[bytes]:
 
 def zipped(study: Study, files: Callable[[], Files]) -> Iterator[bytes]:
     """Yield files of one moment as a zip archive. One thread must read it to its end or close it, as WSGI does."""
-    outlet = _Outlet()
-    with snapshot(study), zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, pieces in files().items():
-            with archive.open(name, "w", force_zip64=True) as file:
-                for piece in pieces:
-                    file.write(piece.encode())
-                    yield outlet.drain()
-    yield outlet.drain()
-
-
-class _Outlet:
-    """Takes what zipfile writes until it is sent."""
-
-    def __init__(self) -> None:
-        self.pieces: list[bytes] = []
-
-    def write(self, data: bytes, /) -> int:
-        self.pieces.append(bytes(data))
-        return len(data)
-
-    def flush(self) -> None: ...
-
-    def close(self) -> None: ...
-
-    def drain(self) -> bytes:
-        data, self.pieces = b"".join(self.pieces), []
-        return data
+    with snapshot(study):
+        yield from zip_stream(files())
 
 
 def _exported_study(folder: Path) -> str | None:

@@ -1,6 +1,7 @@
 """The tables of an export that mirror a model. One description serves writing, reading back and the codebook."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -23,7 +24,7 @@ class Column:
     field: str = ""  # The model's field, where it has another name.
     optional: bool = False  # Whether an earlier export may lack it.
 
-    def write(self, values: list[Any]) -> list[Any]:
+    def write(self, values: Sequence[Any]) -> Sequence[Any]:
         if self.kind not in WRITERS:
             return values
         return [None if value is None else WRITERS[self.kind](value) for value in values]
@@ -81,6 +82,7 @@ VERSION = Column("study_version", "whole number", "The version of the study that
 STATUS = Column(trials.STATUS, "text", f"One of: {', '.join(Participant.Status.values)}.", "status")
 EXCLUSION = Column(trials.EXCLUSION, "text", "Why the person is excluded; empty if they are not.", "exclusion_reason")
 SIMULATED = Column("simulated_data", "true or false", "Whether a program made this data up.")
+VALUE_TYPE = Column("value_type", "text", "How to read the value: number, text, or json for several choices or none.")
 SESSION = (VERSION, STATUS, EXCLUSION)
 
 PARTICIPANTS = Records(
@@ -111,7 +113,7 @@ ANSWERS = Records(
         Column("questionnaire", "text", "The questionnaire, with its place if it has several."),
         Column("item", "text", "The question. Its wording is further down in this codebook."),
         Column("value", "text", "The answer as given. A rating is its point, counted from 1."),
-        Column("value_type", "text", "How to read the value: number, text, or json for several choices or none."),
+        VALUE_TYPE,
         Column("scale", "text", "The column of the trials table that the answer is scored into."),
         Column("score", "number", "What the answer adds to that scale, already reversed."),
         Column("position", "whole number", "The item's place on its page, if items were shuffled.", optional=True),

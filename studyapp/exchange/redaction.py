@@ -47,7 +47,7 @@ class Redaction:
         ]
         items = {
             (placement.name, item.key, item.type == ItemType.TEXT)
-            for definition in map(definition_of, study.versions.all())
+            for definition in map(definition_of, study.versions.defer("definition"))
             for placement in (*definition.placements(), *definition.quizzes().values())
             for item in placement.questionnaire.items
         }
@@ -102,7 +102,7 @@ class Redaction:
             firsts = rows[rows["t_ms"] > EARLIEST_UNIX_MS].groupby("trial_id")["t_ms"].min()
             self._trial_starts_ms = {str(trial): ms for trial, ms in firsts.items()} | self._trial_starts_ms
         if name in ("cursor", "fixations", "areas") and self._trial_starts_ms:
-            start_ms = rows["trial_id"].map(self._trial_starts_ms).fillna(0)
+            start_ms = rows["trial_id"].map(self._trial_starts_ms).astype(float).fillna(0)
             return rows.assign(
                 **{time: (rows[time] - start_ms).round(3) for time in ("t_ms", "end_ms") if time in rows}
             )

@@ -14,6 +14,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 from psycopg2.extras import execute_values
 
+from studyapp.bulk import by_keys
 from studyapp.capture.codec import unpack_layouts
 from studyapp.live import jobs, totals
 from studyapp.live.totals import HEAT_CELLS, HEAT_COLUMNS, HEAT_ROWS, Contribution
@@ -49,7 +50,7 @@ def measure_ended_views() -> int:
     # It is the trials that are held. A batch changes its view's row, and must never wait for a worker.
     held = Trial.objects.filter(page_view__due_at__lte=Now()).order_by("page_view__due_at")
     keys = held.select_for_update(of=["self"], no_key=True, skip_locked=True).values_list("pk", flat=True)
-    views = list(due.filter(pk__in=stored.by_keys(list(keys[:VIEWS_AT_ONCE]))))  # As the last worker left them.
+    views = list(due.filter(pk__in=by_keys(list(keys[:VIEWS_AT_ONCE]))))  # As the last worker left them.
     if views:
         _measure_or_skip(views)
     return len(views)

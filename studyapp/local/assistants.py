@@ -17,10 +17,11 @@ IDLE_SECONDS = 0.02
 
 
 @contextmanager
-def assistants(count: int, do_work: str) -> Iterator[None]:
+def assistants(count: int, do_work: str, *arguments: object) -> Iterator[None]:
     """Have that many processes call the named function again and again, and kill them at the end.
 
-    The function says whether it found work. Call `use_one_core` first, since OpenMP's threads do not survive a fork.
+    Each has its own copy of the arguments. The function says whether it found work. Call `use_one_core` first, since
+    OpenMP's threads do not survive a fork.
     """
     # A fork is ready at once, where a new process imports for seconds. The libraries of macOS do not allow it.
     context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
@@ -28,7 +29,7 @@ def assistants(count: int, do_work: str) -> Iterator[None]:
     started = []
     try:
         for _ in range(count):
-            process = context.Process(target=_assist, args=[do_work], daemon=True)
+            process = context.Process(target=_assist, args=[do_work, *arguments], daemon=True)
             process.start()
             started.append(process)
         yield
@@ -38,7 +39,7 @@ def assistants(count: int, do_work: str) -> Iterator[None]:
             process.join()
 
 
-def _assist(do_work: str) -> None:
+def _assist(do_work: str, *arguments: object) -> None:
     # Ctrl-C reaches the whole process group. The parent answers it, and then kills this process.
     for signum in (signal.SIGINT, signal.SIGHUP):
         signal.signal(signum, signal.SIG_IGN)
@@ -48,7 +49,7 @@ def _assist(do_work: str) -> None:
     work = import_string(do_work)
     with suppress(OperationalError, InterfaceError):  # The parent says that the database is away.
         while True:
-            if not work():
+            if not work(*arguments):
                 time.sleep(IDLE_SECONDS)
 
 

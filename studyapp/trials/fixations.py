@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from studyapp.bulk import keys_of
 from studyapp.models import Fixations, Trial
 
 FORMAT = b"\x01"
@@ -30,7 +31,7 @@ def store_fixations(trials: Mapping[str, Trial], fixations: pd.DataFrame) -> Non
 def fixations_table(trials: Iterable[Trial]) -> pd.DataFrame:
     """Return trial_id, t_ms (onset), x, y and duration_ms, trial by trial in the order given."""
     trials = list(trials)
-    stored = dict(Fixations.objects.filter(trial__in=trials).values_list("trial_id", "packed"))
+    stored = dict(Fixations.objects.filter(trial__in=keys_of(trials)).values_list("trial_id", "packed"))
     parts = {trial.code: _unpack(bytes(stored[trial.pk])) for trial in trials if trial.pk in stored}
     table = pd.DataFrame(np.vstack([np.empty((0, len(MEASURES))), *parts.values()]), columns=MEASURES)
     table.insert(0, "trial_id", pd.array(list(parts), "str").repeat([len(part) for part in parts.values()]))

@@ -54,7 +54,7 @@ def trials_table(trials: QuerySet[Trial]) -> pd.DataFrame:
     ids = pd.DataFrame([row[:2] for row in rows], columns=ID_COLUMNS, dtype="str")
     values = pd.DataFrame(from_json(f"[{','.join(row[2] for row in rows)}]"), index=ids.index)
     typed = {name: _of_one_type(values[name]) for name in sorted(values) if name not in ID_COLUMNS}
-    return pd.DataFrame(dict(ids.items()) | typed)
+    return pd.DataFrame({name: column.array for name, column in (*ids.items(), *typed.items())}, copy=False)
 
 
 def _of_one_type(column: pd.Series) -> pd.Series:

@@ -16,9 +16,11 @@ class Command(ReadtraceCommand):
 
     def handle(self, *, slug: str, folder: Path, **options: Any) -> None:
         from studyapp.exchange.exporting import write_export
+        from studyapp.management.measuring import measure_study
         from studyapp.management.progress import progress_bar
 
         study = find_study(slug)
+        measure_study(study)
         for path in write_export(study=study, folder=Path(folder), progress=progress_bar):
             self.stdout.write(str(path))
         if study.simulated:

@@ -21,11 +21,13 @@ class Command(ReadtraceCommand):
         from studyapp.exchange.exporting import zipped
         from studyapp.exchange.package import package_files, packaged_runs, redaction_of
         from studyapp.files import new_file
+        from studyapp.management.measuring import measure_study
         from studyapp.management.progress import progress_bar
 
         study = find_study(slug)
         if file.suffix.lower() != ".zip" or file.is_dir():
             raise InputError(f"A package is one zip file, so name it as in {slug}.zip; not {file}.")
+        measure_study(study)
         redaction = redaction_of(study, free_text=free_text, clock_times=clock_times)
         with new_file(file) as target:
             target.writelines(zipped(study, lambda: package_files(study, redaction, progress_bar)))

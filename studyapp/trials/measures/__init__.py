@@ -2,11 +2,19 @@
 
 from studyapp.trials.measures.computing import measure, stale_chunks
 from studyapp.trials.measures.fingerprints import keep_measures
-from studyapp.trials.measures.tables import area_measures_table, heat_table, measures_table, with_measures
-from studyapp.trials.measures.variables import measure_variables
+from studyapp.trials.measures.tables import (
+    area_measures_table,
+    chosen_measures,
+    heat_table,
+    measures_table,
+    with_measures,
+)
+from studyapp.trials.measures.variables import Measures, measure_variables
 
 __all__ = [
+    "Measures",
     "area_measures_table",
+    "chosen_measures",
     "heat_table",
     "keep_measures",
     "measure",

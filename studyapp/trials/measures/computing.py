@@ -1,10 +1,8 @@
 """Measuring trials, and storing the result."""
 
-import gc
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 
 import pandas as pd
 from django.db import connection, transaction
@@ -13,6 +11,7 @@ from django.db.models import QuerySet
 from analysis import areas as area_library
 from analysis import measures as library
 from analysis.errors import InputError
+from studyapp.bulk import by_keys, keys_of
 from studyapp.capture import selectors
 from studyapp.capture.thinning import is_very_long
 from studyapp.local.home import home
@@ -29,7 +28,7 @@ _FIELDS = [field.name for field in TrialMeasures._meta.fields if not field.prima
 def as_queryset(trials: Iterable[Trial]) -> QuerySet[Trial]:
     if isinstance(trials, QuerySet):
         return Trial.objects.filter(pk__in=trials.values("pk"))
-    return Trial.objects.filter(pk__in=[trial.pk for trial in trials])
+    return Trial.objects.filter(pk__in=keys_of(trials))
 
 
 def stale_chunks(trials: Iterable[Trial]) -> list[list[int]]:
@@ -48,24 +47,11 @@ def compute(trials: Iterable[Trial], *, store: bool) -> Iterator[TrialMeasures]:
     """Yield fresh measures for those of one study's trials that need them."""
     for chunk in stale_chunks(trials):
         # The fingerprints are read before the data, so whatever arrives meanwhile makes the result stale.
-        stale = unmeasured(Trial.objects.filter(pk__in=chunk))
-        with _collector_paused():
-            rows = _measure_apart(list(with_fingerprints(stale).select_related("participant").order_by("pk")))
-            if store:
-                _store(rows)
+        stale = unmeasured(Trial.objects.filter(pk__in=by_keys(chunk)))
+        rows = _measure_apart(list(with_fingerprints(stale).select_related("participant").order_by("pk")))
+        if store:
+            _store(rows)
         yield from rows
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A chunk's many short-lived rows would set off full garbage collections, for a fifth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def heat_areas(trials: Sequence[Trial], areas: pd.DataFrame) -> pd.DataFrame:
@@ -104,7 +90,7 @@ def _measure(trials: list[Trial]) -> list[TrialMeasures]:
     if len(trials) == 1 and is_very_long(trials[0]):
         found = library.measure_long_trial(selectors.cursor_chunks(trials), *tables, folder=home())
     else:
-        found = library.measure_trials(selectors.cursor_table(trials), *tables)
+        found = library.measure_trials(selectors.cursor_table(trials, categories=True), *tables)
 
     measures = found.trials.columns[1:].tolist()
     values = {

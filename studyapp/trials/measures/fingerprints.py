@@ -30,6 +30,11 @@ def with_fingerprints(trials: QuerySet[Trial]) -> QuerySet[Trial]:
     return trials.annotate(fingerprint=RawSQL(_FINGERPRINT, [], TextField()))
 
 
+def measured(trials: QuerySet[Trial]) -> QuerySet[Trial]:
+    """Return the trials whose stored measures fit their data. It cannot be a subquery."""
+    return trials.filter(RawSQL(_IS_CURRENT, [], BooleanField()))
+
+
 def unmeasured(trials: QuerySet[Trial]) -> QuerySet[Trial]:
     """Return the trials that have no stored measures, or whose data has changed since. It cannot be a subquery."""
     return trials.filter(RawSQL(f"NOT {_IS_CURRENT}", [], BooleanField()))

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from django.db.models import Count, Min, QuerySet
-from django.db.models.expressions import RawSQL
 
 from analysis import areas as area_library
 from analysis.arrays import Floats
 from analysis.measures import TIME_STEPS
+from studyapp.bulk import by_keys
 from studyapp.models import Trial, TrialMeasures
 from studyapp.trials.measures import packing
 from studyapp.trials.measures.computing import measure, stale_chunks
@@ -23,11 +23,6 @@ Codes = Mapping[int, str]
 
 TRIALS_AT_ONCE = 1000
 CHUNKS_IN_A_REQUEST = 2  # The rest is left to the workers.
-
-
-def by_keys(pks: Sequence[int]) -> RawSQL:
-    """Return primary keys as one array for `pk__in`, which is far quicker to send than a parameter for each."""
-    return RawSQL("SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, pks)) + "}"])
 
 
 def trials_of(codes: Codes) -> QuerySet[Trial]:

@@ -1,6 +1,7 @@
 """Which measures a study's trials have. Nothing is computed to tell."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from django.db.models import Count
 
@@ -15,9 +16,22 @@ MEASURED_TRIALS = 10_000
 UNMEASURED_TRIALS = 200
 
 
+class Measures(NamedTuple):
+    of_trial: dict[str, Variable]  # By name.
+    of_areas: dict[tuple[str, str, str], Variable]  # By area, source and area measure.
+
+    @classmethod
+    def of(cls, study: Study) -> "Measures":
+        return cls(trial_variables(study), named_area_variables(study))
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [*self.of_trial.values(), *self.of_areas.values()]
+
+
 def measure_variables(study: Study) -> list[Variable]:
     """Return the measures of the study's trials: those of a whole trial, then those of each named area."""
-    return [*trial_variables(study).values(), *named_area_variables(study).values()]
+    return Measures.of(study).variables
 
 
 def has_reaches(study: Study) -> bool:

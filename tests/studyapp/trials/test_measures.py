@@ -154,9 +154,10 @@ def test_kept_measures_outlive_the_samples(study):
 
 
 def test_a_read_only_transaction_gets_measures_without_storing_them(study):
+    codes, chosen = dict(study.trials.values_list("pk", "code")), measures.Measures.of(study)
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION READ ONLY")
-        assert measures.measures_table(study.trials.all(), store=False)["time_ms"].tolist() == [1000] * 3
+        assert measures.chosen_measures(codes, chosen, store=False)["time_ms"].tolist() == [1000] * 3
         transaction.set_rollback(True)
 
 

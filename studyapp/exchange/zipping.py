@@ -1,0 +1,65 @@
+"""A zip archive that is sent while its files are still being made."""
+
+import zipfile
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from typing import IO
+
+PIECES_AHEAD = 3
+
+
+def zip_stream(files: Mapping[str, Iterable[str]]) -> Iterator[bytes]:
+    """Yield an archive of files, each one or more pieces of text. A thread compresses while the next are made."""
+    waiting: deque[Future[bytes]] = deque()
+    with closing(_Archive()) as archive, ThreadPoolExecutor(1) as thread:
+        for name, pieces in files.items():
+            for piece in pieces:
+                waiting.append(thread.submit(archive.add, name, piece.encode()))
+                if len(waiting) > PIECES_AHEAD:
+                    yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
+    yield archive.outlet.drain()
+
+
+class _Archive:
+    def __init__(self) -> None:
+        self.outlet = _Outlet()
+        self.zip = zipfile.ZipFile(self.outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        self.open: dict[str, IO[bytes]] = {}  # The latest file.
+
+    def add(self, name: str, piece: bytes) -> bytes:
+        """Add to the latest file, or begin the next. Return what is new of the archive."""
+        if name not in self.open:
+            self._end_file()
+            self.open[name] = self.zip.open(name, "w", force_zip64=True)
+        self.open[name].write(piece)
+        return self.outlet.drain()
+
+    def close(self) -> None:
+        self._end_file()
+        self.zip.close()
+
+    def _end_file(self) -> None:
+        if self.open:
+            self.open.popitem()[1].close()
+
+
+class _Outlet:
+    """Takes what zipfile writes until it is sent."""
+
+    def __init__(self) -> None:
+        self.pieces: list[bytes] = []
+
+    def write(self, data: bytes, /) -> int:
+        self.pieces.append(bytes(data))
+        return len(data)
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def drain(self) -> bytes:
+        data, self.pieces = b"".join(self.pieces), []
+        return data
