@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from django.db import connection, transaction
@@ -14,6 +15,7 @@ from analysis.readers import Progress, csv_text, no_progress
 from analysis.variables import to_json
 from studyapp.exchange.codebook import codebook
 from studyapp.exchange.export_tables import Parts, export_tables, trial_columns
+from studyapp.exchange.pipeline import in_a_thread
 from studyapp.exchange.redaction import Redaction
 from studyapp.exchange.zipping import zip_stream
 from studyapp.files import write_files
@@ -55,8 +57,8 @@ def export_files(study: Study, progress: Progress = no_progress, redaction: Reda
     measures = Measures.of(study)
 
     def text(name: str, parts: Parts) -> Iterator[str]:
-        for number, part in enumerate(parts):
-            yield csv_text(redaction.table(name, part), number == 0, guarded=columns if name == "trials" else ())
+        write = partial(csv_text, guarded=columns if name == "trials" else ())
+        return in_a_thread(write, ((redaction.table(name, part), number == 0) for number, part in enumerate(parts)))
 
     tables = export_tables(study, columns, measures, progress)
     versions = study.versions.defer("definition").order_by("number")

@@ -1,25 +1,18 @@
 """A zip archive that is sent while its files are still being made."""
 
 import zipfile
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from typing import IO
 
-PIECES_AHEAD = 3
+from studyapp.exchange.pipeline import in_a_thread
 
 
 def zip_stream(files: Mapping[str, Iterable[str]]) -> Iterator[bytes]:
-    """Yield an archive of files, each one or more pieces of text. A thread compresses while the next are made."""
-    waiting: deque[Future[bytes]] = deque()
-    with closing(_Archive()) as archive, ThreadPoolExecutor(1) as thread:
-        for name, pieces in files.items():
-            for piece in pieces:
-                waiting.append(thread.submit(archive.add, name, piece.encode()))
-                if len(waiting) > PIECES_AHEAD:
-                    yield waiting.popleft().result()
-        yield from (each.result() for each in waiting)
+    """Yield an archive of files, each of which is one or more pieces of text."""
+    pieces = ((name, piece.encode()) for name, own in files.items() for piece in own)
+    with closing(_Archive()) as archive:
+        yield from in_a_thread(archive.add, pieces)
     yield archive.outlet.drain()
 
 
