@@ -43,7 +43,7 @@ def index_boxes(areas: pd.DataFrame, trial_ids: pd.Index) -> Boxes:
     area, _ = pd.factorize(trial * len(names) + name)
     _, first = np.unique(area, return_index=True)
 
-    sized = has_size(table).to_numpy()
+    sized = has_size(table)
     x, y, width, height, since, until = table[[*BOX, "t_ms", "end_ms"]].to_numpy()[sized].T
     since, until = np.where(np.isnan(since), -np.inf, since), np.where(np.isnan(until), np.inf, until)
     return Boxes(

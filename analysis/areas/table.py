@@ -57,9 +57,10 @@ def _numbers(column: pd.Series) -> np.ndarray:
     return numbers
 
 
-def has_size(areas: pd.DataFrame) -> pd.Series:
+def has_size(areas: pd.DataFrame) -> np.ndarray:
     """Mark the boxes that have a place and a size."""
-    return np.isfinite(areas[BOX]).all(axis="columns") & (areas["width"] > 0) & (areas["height"] > 0)
+    box = np.array([areas[side].to_numpy(float) for side in BOX])
+    return np.isfinite(box).all(axis=0) & (box[2:] > 0).all(axis=0)
 
 
 def usual_boxes(areas: pd.DataFrame, cursor: pd.DataFrame | None = None) -> pd.DataFrame:

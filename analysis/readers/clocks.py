@@ -154,19 +154,33 @@ def durations_in_ms(table: Table, column: str, durations: Floats, unit: str) -> 
 
 def check_fixations_follow_each_other(table: Table, fixations: pd.DataFrame) -> None:
     """One eye's fixations follow each other. If most do not, a unit is wrong, or both eyes are listed."""
-    ordered = fixations.drop_duplicates().sort_values("t_ms")
-    trials = ordered["trial_id"].factorize()[0] if "trial_id" in ordered else np.zeros(len(ordered))
-    gaps = -ordered["t_ms"].groupby(trials).diff(-1).dropna()
-    overlapping = gaps < ordered["duration_ms"][gaps.index] / 2
-    if not table.verbatim and overlapping.sum() >= max(2, 0.4 * len(gaps)):
-        example = overlapping.idxmax()
+    if table.verbatim:
+        return
+    rows, gaps = _gaps_to_next(fixations)
+    if not gaps.all():  # A repeated row is no overlap.
+        fixations = fixations.drop_duplicates()
+        rows, gaps = _gaps_to_next(fixations)
+    durations = fixations["duration_ms"].to_numpy()
+    overlapping = np.flatnonzero(gaps < durations[rows] / 2)
+    if len(overlapping) >= max(2, 0.4 * len(gaps)):
+        example = overlapping[0]
         raise InputError(
-            f"{table.name}: the fixations overlap. One lasts {ordered['duration_ms'][example]:g} ms, and the next "
-            f"begins after {abs(gaps[example]):g} ms. Check the units of time and duration, and that the rows are of "
+            f"{table.name}: the fixations overlap. One lasts {durations[rows[example]]:g} ms, and the next "
+            f"begins after {gaps[example]:g} ms. Check the units of time and duration, and that the rows are of "
             "one eye and each trial has an id of its own."
         )
-    if not table.verbatim and len(gaps) > 1 and gaps.min() > 500 * ordered["duration_ms"].median() > 0:
+    if len(gaps) > 1 and gaps.min() > 500 * (usual := fixations["duration_ms"].median()) > 0:
         raise InputError(
-            f"{table.name}: the fixations last {ordered['duration_ms'].median():g} ms, yet lie {gaps.median():g} ms "
-            "apart. Check the unit of time."
+            f"{table.name}: the fixations last {usual:g} ms, yet lie {np.median(gaps):g} ms apart. "
+            "Check the unit of time."
         )
+
+
+def _gaps_to_next(fixations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows that another of their trial follows, and the time until it begins."""
+    t_ms = fixations["t_ms"].to_numpy()
+    trials = fixations["trial_id"].factorize()[0] if "trial_id" in fixations else np.zeros(len(t_ms))
+    order = np.lexsort((t_ms, trials))
+    gaps = np.diff(t_ms[order])
+    followed = (np.diff(trials[order]) == 0) & ~np.isnan(gaps)
+    return order[:-1][followed], gaps[followed]

@@ -78,7 +78,8 @@ def _cells(values: pd.Series, guarded: bool) -> pa.Array:
     elif isinstance(values.array, pd.Categorical) and len(values) >= len(values.array.categories):
         return _spelled_once(values.array.codes, values.array.categories, guarded)
     elif len(values) > FEW_ROWS and pd.api.types.infer_dtype(values) in ("string", "integer", "empty"):
-        return _spelled_once(*values.factorize(), guarded)
+        codes, distinct = values.factorize()
+        return _spelled_once(codes, distinct, guarded)
     return pa.array([_cell(value, guarded) for value in values.tolist()], pa.string())
 
 

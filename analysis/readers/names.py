@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from analysis.readers.numbers import MISSING
 
@@ -23,13 +24,17 @@ def index_names(names: Iterable[str]) -> dict[str, str]:
 
 def look_up(index: dict[str, str], pattern: str) -> str | None:
     """Return the name that fits a pattern: options joined by |, best first, of which one ending in * is a prefix."""
-    for option in pattern.split("|"):
-        wanted = key(option)
-        if option.endswith("*"):
+    for wanted, is_prefix in _options(pattern):
+        if is_prefix:
             wanted = next((name for name in index if name.startswith(wanted)), "")
         if wanted in index:
             return index[wanted]
     return None
+
+
+@lru_cache(maxsize=1024)
+def _options(pattern: str) -> tuple[tuple[str, bool], ...]:
+    return tuple((key(option), option.endswith("*")) for option in pattern.split("|"))
 
 
 def fits(name: str, pattern: str) -> bool:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,7 @@ class Source:
     pieces: Callable[[], Iterator[bytes]]
     line_count: int = 0
 
-    @property
+    @cached_property
     def head(self) -> bytes:
         return next(self.pieces(), b"")
 
@@ -42,15 +42,18 @@ class Source:
         """Yield the content in blocks of whole lines, without a byte-order mark."""
         rest, yielded = b"", 0
         for number, piece in enumerate(self.pieces()):
-            rest += piece if number else piece.removeprefix(b"\xef\xbb\xbf")
-            if len(rest) > MAX_LINE_BYTES and all(rest.find(end, 0, MAX_LINE_BYTES + 1) < 0 for end in (b"\n", b"\r")):
+            piece = piece if number else piece.removeprefix(b"\xef\xbb\xbf")
+            if len(rest) + len(piece) > MAX_LINE_BYTES and not _has_line_end((rest + piece)[: MAX_LINE_BYTES + 1]):
                 line = 1 + sum(map(count_line_ends, islice(self.blocks(), yielded)))
                 raise InputError(f"{self.name}, line {line}: it is over the limit of {MAX_LINE_BYTES // 2**20} MB.")
             # A carriage return at the very end may be half of a Windows line end.
-            if end := max(rest.rfind(b"\n"), rest.rfind(b"\r", 0, -1)) + 1:
-                block, rest = rest[:end], rest[end:]
+            feed = piece.rfind(b"\n")
+            if (end := max(feed, piece.rfind(b"\r", feed + 1, -1)) + 1) or (piece and rest.endswith(b"\r")):
+                block, rest = rest + memoryview(piece)[:end], piece[end:]
                 yielded += 1
                 yield block
+            else:
+                rest += piece
         if rest:
             yield rest
 
@@ -68,6 +71,8 @@ def open_source(path: Path) -> Source:
     source = Source(path.name, partial(unpacked_pieces, path))
     if source.head.startswith(ZIP_START):
         return source
+    if len(head := source.head) < PIECE_BYTES:  # It is the whole file.
+        source = Source(path.name, lambda: iter([head]))
     lines = 0
     for block in source.blocks():
         if (lines := lines + count_line_ends(block)) > MAX_LINES:
@@ -91,6 +96,10 @@ def unpacked_pieces(path: Path, ceiling: int = MAX_BYTES) -> Iterator[bytes]:
         raise InputError(f"{path.name} is a damaged gzip file: {error}.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _has_line_end(text: bytes) -> bool:
+    return b"\n" in text or b"\r" in text
 
 
 def count_line_ends(block: bytes) -> int:

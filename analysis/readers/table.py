@@ -172,13 +172,14 @@ class Table:
     def id_categories(self, pattern: str) -> pd.Series:
         """Return a column of categories in which no cell may be empty."""
         ids = self.categories(pattern)
-        if unfit := [name for name in ids.cat.categories if not 0 < len(name) <= MAX_ID_LENGTH]:
+        given = ids.cat.categories.tolist()
+        if unfit := [name for name in given if not 0 < len(name) <= MAX_ID_LENGTH]:
             self.refuse(ids.isin(unfit).to_numpy(), pattern, f"is over {MAX_ID_LENGTH} characters long")
-        if shortened := [name for name in ids.cat.categories if re.match(_SHORTENED, name)]:
+        if shortened := [name for name in given if re.match(_SHORTENED, name)]:
             self.refuse(ids.isin(shortened).to_numpy(), pattern, _LOST_DIGITS)
         # pandas and OpenSesame write 3.0 for 3. Beside 3.1, though, it is a name of its own.
-        wholes = [found[1] for name in ids.cat.categories if (found := _WHOLE_NUMBER.fullmatch(name))]
-        if not self.verbatim and len(wholes) == len(ids.cat.categories):
+        wholes = [found[1] for name in given if (found := _WHOLE_NUMBER.fullmatch(name))]
+        if not self.verbatim and len(wholes) == len(given):
             codes, names = pd.Index(wholes, dtype="str").factorize()
             return pd.Series(pd.Categorical.from_codes(codes.astype(np.int32)[ids.cat.codes], names))
         return ids

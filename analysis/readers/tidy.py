@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.errors import InputError
-from analysis.readers.contents import COLUMNS, Contents
+from analysis.readers.contents import COLUMNS, Contents, plain
 from analysis.readers.names import list_names
 from analysis.readers.samples import (
     event_categories,
@@ -46,10 +46,10 @@ def read_cursor(table: Table, path: Path, settings: Settings) -> Contents:
 def read_fixations(table: Table, path: Path, settings: Settings) -> Contents:
     table = _sample_rows(table, "duration_ms")
     ids, contents = identify(table, *TRIALS)
-    fixations = _samples(table, as_text(ids)).assign(duration_ms=table.numbers("duration_ms"))
+    fixations = _samples(table, ids).assign(duration_ms=table.numbers("duration_ms"))
     table.refuse((fixations["duration_ms"] < 0).to_numpy(), "duration_ms", "is negative")
     refuse_restarts(table, fixations)
-    return replace(contents, fixations=usable_fixations(table, fixations))
+    return replace(contents, fixations=plain(usable_fixations(table, fixations)))
 
 
 def read_gaze(table: Table, path: Path, settings: Settings) -> Contents:

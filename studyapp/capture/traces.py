@@ -33,7 +33,9 @@ def trace_chunks(placed: Sequence[Placed], categories: bool = False) -> Iterator
 def _table(parts: Iterable[TrialSamples], categories: bool) -> pd.DataFrame:
     def named(names: Iterable[str], numbers: np.ndarray) -> ExtensionArray:
         texts = pd.array(list(names), "str")
-        return pd.Categorical.from_codes(numbers, pd.Index(texts), validate=False) if categories else texts.take(numbers)
+        return (
+            pd.Categorical.from_codes(numbers, pd.Index(texts), validate=False) if categories else texts.take(numbers)
+        )
 
     trial_number: dict[str, int] = {}
     event_number: dict[str, int] = {}

@@ -30,8 +30,9 @@ Reader = Callable[[list[Trial]], pd.DataFrame | Iterable[pd.DataFrame]]
 
 def export_tables(study: Study, columns: dict[str, bool], measures: Measures, progress: Progress) -> dict[str, Parts]:
     """Return each table by name. `columns` are those of `trial_columns`."""
-    every = list(collected_trials(study).only("code").annotate(gaze=F("fixations")))
-    tracked = [trial for trial in every if trial.gaze]
+    listed = collected_trials(study).only("code").annotate(gaze=F("fixations"))
+    every: list[Trial] = list(listed)
+    tracked: list[Trial] = [trial for trial in listed if trial.gaze]
 
     def by_trial(name: str, read: Reader, chunks: list[list[Trial]]) -> Parts:
         for trials in progress(chunks or [[]], f"Writing {name}"):

@@ -2,6 +2,8 @@
 
 from contextlib import nullcontext, suppress
 
+from django.db import connection
+
 from studyapp.bulk import by_keys
 from studyapp.local.assistants import assistants
 from studyapp.local.processes import default_workers, use_one_core
@@ -11,16 +13,15 @@ from studyapp.models import Study, Trial
 from studyapp.trials.measures import measure, stale_chunks
 from studyapp.trials.tables import collected_trials
 
-CHUNKS_A_PROCESS = 1  # With fewer, an assistant costs more than it saves.
-
 
 def measure_study(study: Study) -> None:
     """Measure the trials that need it. A live site's views are measured as they end."""
     if study.kind == Study.Kind.LIVE or not (chunks := stale_chunks(collected_trials(study))):
         return
     use_one_core()
-    count = min(default_workers(), len(chunks) // CHUNKS_A_PROCESS) - 1
-    with assistants(count, f"{__name__}.measure_next", chunks) if count > 0 else nullcontext():
+    # Other processes cannot see into a transaction.
+    count = 0 if connection.in_atomic_block else min(default_workers(), len(chunks)) - 1
+    with assistants(count, f"{__name__}.measure_next", chunks) if count else nullcontext():
         taken = [chunk for chunk in progress_bar(chunks, "Measuring") if not _measure(chunk, wait=False)]
         for chunk in taken:
             _measure(chunk, wait=True)

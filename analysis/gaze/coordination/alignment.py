@@ -58,13 +58,19 @@ def paper_track(cursor: pd.DataFrame) -> pd.DataFrame:
 
 def with_paper_features(track: pd.DataFrame, start_ms: Floats) -> pd.DataFrame:
     """Add the features of Table 3 to samples in trial and time order. `start_ms` is when each one's trial began."""
-    steps = track.groupby("trial_id")[["t_ms", "x", "y"]].diff().fillna(0.0)
-    velocity = steps[["x", "y"]].div(steps["t_ms"].where(steps["t_ms"] > 0), axis="index").fillna(0.0)
-    features = {"elapsed_ms": track["t_ms"] - start_ms, "step_ms": steps["t_ms"]}
+    follows = np.diff(pd.factorize(track["trial_id"])[0], prepend=-1) == 0
+
+    def steps(name: str) -> Floats:
+        change = np.diff(track[name].to_numpy(float), prepend=np.nan)
+        return np.where(follows & ~np.isnan(change), change, 0.0)
+
+    step_ms = steps("t_ms")
+    features = {"elapsed_ms": track["t_ms"].to_numpy() - start_ms, "step_ms": step_ms}
     for axis in "xy":
-        features |= {f"step_{axis}": steps[axis], f"speed_{axis}": velocity[axis].abs()}
-        features[f"direction_{axis}"] = np.sign(velocity[axis])
-    return track.assign(**features)
+        step = steps(axis)
+        velocity = np.divide(step, step_ms, out=np.zeros(len(step)), where=step_ms > 0)
+        features |= {f"step_{axis}": step, f"speed_{axis}": np.abs(velocity), f"direction_{axis}": np.sign(velocity)}
+    return pd.concat([track, pd.DataFrame(features, track.index, copy=False)], axis="columns")
 
 
 def _thinned(log: Log) -> list[int]:
@@ -105,7 +111,8 @@ def _latest(trial: np.ndarray, t_ms: Floats, asked_trial: np.ndarray, asked_ms: 
 def fixation_numbers(fixations: pd.DataFrame) -> Floats:
     """Return the onset, x, y and duration of each fixation, or raise InputError naming a row that cannot be used."""
     require_columns(fixations, "fixations", FIXATION_COLUMNS)
-    numbers = fixations[FIXATION_COLUMNS[1:]].apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+    columns = (pd.to_numeric(fixations[name], errors="coerce") for name in FIXATION_COLUMNS[1:])
+    numbers = np.column_stack([column.to_numpy(float, na_value=np.nan) for column in columns])
     bad = ~np.isfinite(numbers) | (np.abs(numbers) > [np.inf, MAX_COORDINATE, MAX_COORDINATE, np.inf])
     bad[:, 3] |= numbers[:, 3] < 0
     if bad.any():

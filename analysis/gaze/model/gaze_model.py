@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from analysis.areas import usual_boxes
 from analysis.errors import InputError
-from analysis.gaze.coordination.alignment import cursor_track
+from analysis.gaze.coordination.alignment import cursor_track, segment_starts
 from analysis.gaze.coordination.chunks import in_chunks
 from analysis.gaze.model.context import Context, sample_context
 from analysis.gaze.model.geometry import page_geometry
@@ -146,7 +146,8 @@ def _moments(track: pd.DataFrame, every: int) -> tuple[Ints, pd.DataFrame]:
     """Return every nth row of each segment, and the time that each stands for."""
     if not isinstance(every, int) or every < 1:
         raise InputError(f"every must be a whole number from 1 up, not {every!r}.")
-    kept = track.groupby(["trial_id", "segment"]).cumcount().to_numpy() % every == 0
+    rows = np.arange(len(track))
+    kept = (rows - np.maximum.accumulate(rows * segment_starts(track))) % every == 0
     moments = track.loc[kept, ["trial_id", "t_ms"]].reset_index(drop=True)
     return np.flatnonzero(kept), moments.assign(duration_ms=np.bincount(kept.cumsum() - 1, track["duration_ms"]))
 

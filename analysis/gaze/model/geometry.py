@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from analysis.areas import usual_boxes
 from analysis.gestures.log import Floats, require_columns
 
 GEOMETRY = ["width", "height", "left", "right"]
@@ -13,23 +12,29 @@ MAX_STRETCH = 3.0
 Geometry = Mapping[str, float | None]
 
 
-def page_geometry(trials: pd.DataFrame | None = None, areas: pd.DataFrame | None = None) -> pd.DataFrame:
+def page_geometry(trials: pd.DataFrame | None = None, boxes: pd.DataFrame | None = None) -> pd.DataFrame:
     """Return the window's width and height and the main column's left and right, by trial id; NaN where unknown.
 
-    The window is the trials' `viewport_width` and `viewport_height`, or else `screen_width` and `screen_height`.
+    The window is the trials' `viewport_width` and `viewport_height`, or else `screen_width` and `screen_height`. The
+    boxes are their `usual_boxes`.
     """
     found = {}
     if trials is not None:
         require_columns(trials, "trials", ["trial_id"])
-        table = trials.set_index(trials["trial_id"].astype("str"))
+        trial_ids = pd.Index(trials["trial_id"].astype("str"))
         for side in ("width", "height"):
-            sizes = table[~table.index.duplicated()].reindex(columns=[f"viewport_{side}", f"screen_{side}"])
-            sizes = sizes.apply(pd.to_numeric, errors="coerce").astype(float)
-            found[side] = sizes.where((sizes > 0) & np.isfinite(sizes)).bfill(axis="columns").iloc[:, 0]
-    if areas is not None:
-        boxes = usual_boxes(areas)
+            viewport, screen = _sizes(trials, f"viewport_{side}"), _sizes(trials, f"screen_{side}")
+            found[side] = pd.Series(np.where(np.isnan(viewport), screen, viewport), trial_ids)[~trial_ids.duplicated()]
+    if boxes is not None:
         found |= {"left": _middle(boxes, boxes["x"]), "right": _middle(boxes, boxes["x"] + boxes["width"])}
     return pd.DataFrame(found, columns=GEOMETRY, dtype=float).rename_axis("trial_id")
+
+
+def _sizes(trials: pd.DataFrame, name: str) -> Floats:
+    if name not in trials:
+        return np.full(len(trials), np.nan)
+    sizes = pd.to_numeric(trials[name], errors="coerce").to_numpy(float, na_value=np.nan)
+    return np.where((sizes > 0) & np.isfinite(sizes), sizes, np.nan)
 
 
 def _middle(boxes: pd.DataFrame, edge: pd.Series) -> pd.Series:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.areas.pauses import pauses_of, shows_page
-from analysis.arrays import Floats
+from analysis.arrays import Bools, Floats
 from analysis.gaze.fixations.detection import COLUMNS, FixationParams
 from analysis.gaze.sync.viewports import Layout, device_scale, is_fitted, layout_of_targets, locate
 
@@ -49,24 +49,30 @@ class RecordedTrial:
         self._to_clock = clocks - self._begins
         self.start_clock_ms = float(self._to_clock[0])
 
-        cursor = cursor.sort_values("t_ms", kind="stable")
-        t_ms, xy, event = cursor["t_ms"].to_numpy(float), cursor[["x", "y"]].to_numpy(float), cursor["event"]
-        scrolled = event.isin(("scroll", "load")).to_numpy()
+        if not cursor["t_ms"].is_monotonic_increasing:
+            cursor = cursor.sort_values("t_ms", kind="stable")
+        t_ms, xy = cursor["t_ms"].to_numpy(float), np.column_stack([cursor[axis].to_numpy(float) for axis in "xy"])
+        event, events = cursor["event"].factorize(use_na_sentinel=False)
+
+        def is_event(*names: str) -> Bools:
+            return np.array([each in names for each in map(str, events.tolist())], bool)[event]
+
+        scrolled = is_event("scroll", "load")
         self._scrolls = Points(np.append(-np.inf, t_ms[scrolled]), np.vstack([[0, 0], np.nan_to_num(xy[scrolled])]))
         self._find_spans(pauses_of(t_ms, shows_page(cursor)))
 
         at = self._layout_at(t_ms)
         places = self._corners[at] + self._scales[at] * (xy - self._scroll_at(t_ms))
-        places[~event.isin(POINTING).to_numpy()] = np.nan
+        places[~is_event(*POINTING)] = np.nan
         clock_ms = t_ms + self._to_clock[at]
-        kept = event.isin(POINTING + LOSING_THE_POINTER).to_numpy()
+        kept = is_event(*POINTING, *LOSING_THE_POINTER)
         self.path = _in_order(np.append(-np.inf, clock_ms[kept]), np.vstack([[np.nan, np.nan], places[kept]]))
 
         keys = ("shown_at_ms", "clicked_at_ms", "x", "y", "click_x", "click_y")
         shown = np.array([[target[key] for key in keys] for target in targets], float).reshape(-1, len(keys))
         centres, hits = (self._corners[-1] + self._scales[-1] * shown[:, i : i + 2] for i in (2, 4))
         self.targets = np.column_stack([shown[:, :2], centres])[~np.isnan(centres[:, 0])]  # Shown, clicked, x, y.
-        clicked = (event == "click").to_numpy()
+        clicked = is_event("click")
         # A browser logs a click as the button comes up, and a tracker as it goes down. The targets time both.
         presses = np.array([target.get("press_ms") for target in targets], float)
         self.presses_timed = bool(np.isfinite(presses).any())

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from analysis.areas import attention_by_area, thinned
+from analysis.areas import attention_by_area, thinned, usual_boxes
 from analysis.errors import InputError
 from analysis.gaze import compare_geometry, cursor_track, page_geometry
 from analysis.results import Results
@@ -22,10 +22,11 @@ def predict(run: Run, *, trial_ids: list[str], content: list[str], study_ms: flo
     positions = gaze_model_of(run).attention(cursor, table, areas)
     predicted, pointed = (attention_by_area(each, areas, cursor) for each in (positions, cursor_track(cursor)))
     by_area = predicted.rename(columns={"duration_ms": "predicted_ms", "share": "predicted_share"})
+    geometry = page_geometry(table, usual_boxes(areas))
     tables = {
         "predicted_attention": by_area.assign(cursor_share=pointed["share"]),
         "predicted_positions": thinned(positions, study_ms / KEPT_POSITIONS, KEPT_A_TRIAL),
-        "layouts": page_geometry(table, areas).reindex(positions["trial_id"].unique()).reset_index(),
+        "layouts": geometry.reindex(positions["trial_id"].unique()).reset_index(),
     }
     return Results(tables=tables)
 

@@ -1,6 +1,7 @@
 """One trial, as the replay draws it."""
 
 from dataclasses import dataclass
+from itertools import compress
 from operator import itemgetter
 from typing import Any
 
@@ -70,11 +71,12 @@ def _layouts(trial: Trial) -> list[dict[str, Any]]:
     shown = shown_layouts([trial])
     if shown[trial.pk]:
         return shown[trial.pk]
-    areas = areas_table([trial], shown).fillna({"t_ms": -np.inf, "end_ms": np.inf})
-    changes = np.unique([-np.inf, *areas["t_ms"], *areas["end_ms"]])
-    boxes, begins, ends = areas[["name", *BOX, "fixed"]], areas["t_ms"].to_numpy(), areas["end_ms"].to_numpy()
+    areas, keys = areas_table([trial], shown), ["name", *BOX, "fixed"]
+    boxes = [dict(zip(keys, box, strict=True)) for box in zip(*(areas[key].tolist() for key in keys), strict=True)]
+    begins, ends = areas["t_ms"].to_numpy(na_value=-np.inf), areas["end_ms"].to_numpy(na_value=np.inf)
+    changes = np.unique([-np.inf, *begins, *ends])
     return [
-        {"t_ms": max(t_ms, -1e15), "areas": boxes[(begins <= t_ms) & (t_ms < ends)].to_dict("records")}
+        {"t_ms": max(t_ms, -1e15), "areas": list(compress(boxes, (begins <= t_ms) & (t_ms < ends)))}
         for t_ms in changes[changes < np.inf][:MAX_LAYOUTS]
     ]
 
@@ -90,10 +92,11 @@ def _numbered_words(layouts: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _presence(trace: Trace) -> dict[str, list[float]]:
     """Return when each stretch with a cursor began and ended, and when the cursor first moved in it."""
-    present = trace.positions.groupby("segment")["t_ms"].agg(["min", "max"]).head(MAX_ROWS)
-    moves = np.sort(trace.cursor.loc[trace.cursor["event"].isin(["mousemove", "click"]), "t_ms"])
-    moved = np.append(moves, present["max"].max() + 1)[np.searchsorted(moves, present["min"])]
-    return present.assign(moved=moved).to_dict("list")
+    times = trace.positions["t_ms"].groupby(trace.positions["segment"])
+    first, last = times.min()[:MAX_ROWS], times.max()[:MAX_ROWS]
+    moves = np.sort(trace.cursor["t_ms"].to_numpy()[trace.cursor["event"].isin(["mousemove", "click"])])
+    moved = np.append(moves, last.max() + 1)[np.searchsorted(moves, first)]
+    return {"min": first.tolist(), "max": last.tolist(), "moved": moved.tolist()}
 
 
 def replay_data(trial: Trial, trace: Trace, gaze: pd.DataFrame | None = None) -> dict[str, Any] | None:

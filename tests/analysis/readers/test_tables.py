@@ -141,6 +141,24 @@ def test_text_runs_no_formula_and_numbers_stay_numbers():
     assert csv_text(table) == "'=name,x,n\n'=1+1,-2.5,-1\n\"a;@b\",1671197300605,2\n,,3\n"
 
 
+@pytest.mark.parametrize("repeats", [1, 100])
+@pytest.mark.parametrize(("text", "cell"), [("=a", "'=a"), ('a"b', '"a""b"'), ("a;b", '"a;b"')])
+def test_categories_and_python_values_are_written_like_any_others(text, cell, repeats):
+    values = {"count": [2**70, None, -1], "none": [None] * 3, "mixed": [1, True, 1.5]}
+    table = pd.DataFrame(values, dtype=object).assign(name=pd.Categorical([text, None, "z"]))
+
+    lines = f"1180591620717411303424,,1,{cell}\n,,true,\n-1,,1.5,z\n"
+    assert csv_text(pd.concat([table] * repeats), header=False) == lines * repeats
+
+
+@given(st.lists(st.text("a\r\n", max_size=4).map(str.encode), max_size=8))
+@settings(derandomize=True, deadline=None, max_examples=200)
+def test_blocks_are_whole_lines_wherever_the_pieces_end(pieces):
+    blocks = sources.Source("t.csv", lambda: iter(pieces)).blocks()
+
+    assert [line for block in blocks for line in block.splitlines(True)] == b"".join(pieces).splitlines(True)
+
+
 TEXTS = st.text("'=+-@ \t\r\n\",;.01e5NAé表", min_size=1) | st.sampled_from(["NA", "true", "nan", "-", "1e3", "#N/A"])
 
 

@@ -29,6 +29,7 @@ from studyapp.trials.tables import analysable_trials, collected_trials, trials_t
 from studyapp.trials.variables import study_variables
 from tests.support.capture import layout, recording, send
 from tests.support.exchange import rows, write
+from tests.support.installation import readtrace
 from tests.support.live import catch_up, make_site, post, view_update
 from tests.support.release_fixtures import RELEASED
 from tests.support.studies import open_study
@@ -296,6 +297,20 @@ def test_a_long_trial_is_exported_a_part_at_a_time(tmp_path):
 
     assert "".join(pieces) == log
     assert max(piece.count("\n") for piece in pieces) < 250_000
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_command_measures_every_trial_on_several_cores(tmp_path):
+    """Trial n lasts n ms and moves n px. They make three chunks."""
+    numbers = range(1, 1201)
+    log = "trial_id,t_ms,x,y\n" + "".join(f"t{n:04},0,0,0\nt{n:04},{n},{n},0\n" for n in numbers)
+    study = import_files(slug="many", files=[("cursor", write(tmp_path, "a.csv", log))]).study
+
+    readtrace("export", "many", tmp_path / "out", READTRACE_WORKERS=3)
+
+    measures = table(tmp_path / "out", "measures.csv")
+    assert [(row["time_ms"], row["path_px"]) for row in measures] == [(str(n), str(n)) for n in numbers]
+    assert not study.trials.filter(measures=None).exists()
 
 
 def test_an_export_replaces_only_an_earlier_one_of_its_study(tmp_path):
