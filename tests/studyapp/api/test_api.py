@@ -68,8 +68,8 @@ def test_a_long_trials_cursor_is_paged_without_being_held_whole(api, run, monkey
     store_traces({"long": trial}, pd.DataFrame({"trial_id": "long", "t_ms": range(45), "x": 1.0, "y": 2.0}))
     held, make_table = [], traces._table
 
-    def measured(parts):
-        held.append(len(table := make_table(parts)))
+    def measured(*arguments):
+        held.append(len(table := make_table(*arguments)))
         return table
 
     monkeypatch.setattr(traces, "_table", measured)
