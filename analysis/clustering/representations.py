@@ -73,7 +73,8 @@ def _knee(values: Floats) -> float:
 def _compress(values: Floats, knee: Floats) -> Floats:
     if not knee.any():
         return values
-    return np.where(knee > 0, np.arcsinh(values / np.where(knee > 0, knee, 1)), values)
+    scaled = values / np.where(knee > 0, knee, 1)
+    return np.arcsinh(scaled, out=scaled, where=knee > 0)
 
 
 def _principal_axes(centred: Floats) -> Floats:

@@ -20,7 +20,9 @@ class PointBlocks:
 
     def __init__(self, points: Floats) -> None:
         self.points = points
-        padded = np.pad(np.asarray(points, np.float64), [(0, -len(points) % _POINTS), (0, 0)])
+        padded = np.asarray(points, np.float64)
+        if lacking := -len(points) % _POINTS:
+            padded = np.pad(padded, [(0, lacking), (0, 0)])
         self._blocks = simd.aligned(padded.reshape(-1, _POINTS, points.shape[1]).transpose(0, 2, 1))
 
     def nearest(self, prototypes: Floats) -> Ints:

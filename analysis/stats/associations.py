@@ -43,9 +43,10 @@ def pooled_frequency_test(study: Study) -> dict[str, Any]:
 
 def score_correlations(study: Study, protocol: str) -> pd.DataFrame:
     """Return Spearman's ρ of every type's frequency with every score."""
-    frequencies = _frequencies(study, protocol)
+    # Ranked once for all scores. Only one with gaps needs them ranked again, among its own trials.
+    ranks = _frequencies(study, protocol).rank()
     tables = [
-        correlate(frequencies, values.to_numpy(), study.people, ranked=True, protocol=protocol)
+        correlate(ranks, values.rank().to_numpy(), study.people, ranked=values.hasnans, protocol=protocol)
         .reset_index()
         .assign(score=name)
         for name, values in study.scores.items()

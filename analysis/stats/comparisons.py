@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import stats
+from scipy.special import ndtr
 
 from analysis.arrays import Floats, Ints
 
@@ -38,8 +39,10 @@ def wilcoxon(first: Floats, second: Floats) -> dict[str, Any]:
         # SciPy also tries every choice of signs at this size, but takes 0.4 s a test when there are ties.
         signs = 1 - 2 * (np.arange(2 ** len(ranks))[:, None] >> np.arange(len(ranks)) & 1)
         p_value = np.mean(np.abs(signs @ ranks) >= abs(balance))
-    else:
+    elif len(differences) <= 50 and len(np.unique(ranks)) == len(differences):  # Exact, with no ties or zeros.
         p_value = stats.wilcoxon(differences).pvalue
+    else:  # SciPy's normal approximation, without ranking again.
+        p_value = 2 * ndtr(-abs(z))
     return row | {
         "statistic": (ranks.sum() - abs(balance)) / 2,
         "z": z,

@@ -1,5 +1,7 @@
 """Correlations over trials: as the paper tests them, and with whole participants as the unit."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -21,24 +23,24 @@ def correlate(values: pd.DataFrame, other: Floats, people: Ints, *, ranked: bool
     known = ~np.isnan(other)
     a, b = values.to_numpy(float)[known], other[known, None]
     people = np.unique(people[known], return_inverse=True)[1]
-    table = pd.DataFrame(np.nan, index=values.columns, columns=CORRELATION_COLUMNS)
-    table["n"], table["participants"] = len(b), len(np.unique(people))
+    n_people = len(np.unique(people))
+    found: dict[str, Any] = dict.fromkeys(CORRELATION_COLUMNS, np.nan) | {"n": len(b), "participants": n_people}
     if len(b) < 3:
-        return table
+        return pd.DataFrame(found, values.columns)
     a, b = (_standardised(stats.rankdata(x, axis=0) if ranked else x) for x in (a, b))
-    table["r"] = r = np.clip((a * b).sum(axis=0), -1, 1)
+    found["r"] = r = np.clip((a * b).sum(axis=0), -1, 1)
     if protocol == "paper":
-        table["p_value"] = independent_p_value(r, len(b))
-    elif (n_people := people.max() + 1) >= MIN_PARTICIPANTS:
+        found["p_value"] = independent_p_value(r, len(b))
+    elif n_people >= MIN_PARTICIPANTS:
         perfect = np.abs(r) >= _ALMOST_ONE
         z = np.where(perfect, np.nan, _fisher(r))
         error = np.sqrt(np.maximum(_jackknife_variance(a, b, people), _permutation_variance(a, b, people)))
         margin = stats.t.ppf(0.975, n_people - 1) * error
-        table["low"], table["high"] = np.tanh(z - margin), np.tanh(z + margin)
-        table["p_value"] = 2 * stats.t.sf(np.abs(z) / np.maximum(error, 1e-9), n_people - 1)
+        found["low"], found["high"] = np.tanh(z - margin), np.tanh(z + margin)
+        found["p_value"] = 2 * stats.t.sf(np.abs(z) / np.maximum(error, 1e-9), n_people - 1)
         if perfect.any():
-            table.loc[perfect, "p_value"] = _perfect_p_value(b[:, 0], people)
-    return table
+            found["p_value"][perfect] = _perfect_p_value(b[:, 0], people)
+    return pd.DataFrame(found, values.columns)
 
 
 def independent_p_value(r: Floats, n: int) -> Floats:

@@ -1,5 +1,7 @@
 """Counts of gesture types and of the transitions between them, as a trial's profile holds them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -10,8 +12,9 @@ BREAK = -1
 
 def type_counts(profiles: pd.DataFrame, protocol: str) -> pd.DataFrame:
     """Return how often each trial has each type of the protocol's vocabulary; the columns are 0…k-1."""
-    counts = profiles.filter(regex=rf"^{protocol}_count_\d+$").astype(float)
-    return counts.set_axis(range(counts.shape[1]), axis=1)
+    is_count = re.compile(rf"{protocol}_count_\d+").fullmatch
+    counts = profiles.loc[:, [bool(is_count(str(name))) for name in profiles.columns.tolist()]]
+    return pd.DataFrame(counts.to_numpy(float, na_value=np.nan), profiles.index)
 
 
 def type_shares(profiles: pd.DataFrame, protocol: str) -> pd.DataFrame:
@@ -26,9 +29,9 @@ def transition_counts(profiles: pd.DataFrame, lag: int) -> sparse.csr_array:
     Moves and rests alternate, so lag 2 goes from a move to the next move, and from a rest to the next rest.
     """
     k = type_counts(profiles, "robust").shape[1]
-    sequences = [f"{sequence} {BREAK}".split() for sequence in profiles["robust_sequence"]]
-    types = np.array([token for sequence in sequences for token in sequence], dtype=np.intp)
-    trial = np.repeat(np.arange(len(profiles)), [len(sequence) for sequence in sequences])
+    end = BREAK - 1  # Of a trial, which is a break too.
+    tokens = np.fromstring(" ".join(f"{each} {end}" for each in profiles["robust_sequence"].tolist()), np.intp, sep=" ")
+    types, trial = np.maximum(tokens, BREAK), np.cumsum(tokens == end)
     breaks = np.cumsum(types == BREAK)
     start = np.flatnonzero((types[:-lag] != BREAK) & (breaks[:-lag] == breaks[lag:]))
     cells = types[start] * k + types[start + lag]

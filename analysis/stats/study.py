@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.errors import InputError
@@ -106,6 +107,8 @@ class Study:
         return pd.DataFrame(usable, index=self.trials.index)
 
     def _keep(self, rows: Bools) -> "Study":
+        if rows.all():
+            return self
         return Study(
             self.profiles[rows].reset_index(drop=True),
             self.trials[rows].reset_index(drop=True),
@@ -116,6 +119,5 @@ class Study:
 
 def group_sums(values: Floats, groups: Ints) -> Floats:
     """Return the sums of the rows of each group; groups are numbered from 0."""
-    sums = np.zeros((groups.max(initial=-1) + 1, *values.shape[1:]))
-    np.add.at(sums, groups, values)
-    return sums
+    rows = np.arange(len(groups))
+    return sparse.csr_array((np.ones(len(rows)), (groups, rows)), (groups.max(initial=-1) + 1, len(rows))) @ values

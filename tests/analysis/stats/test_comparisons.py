@@ -20,6 +20,16 @@ def test_wilcoxon_equals_scipy(differences):
     assert abs(ours["z"]) == pytest.approx(abs(stats.wilcoxon(differences, method="asymptotic").zstatistic))
 
 
+@pytest.mark.parametrize("pairs", [14, 50, 51, 400])
+@pytest.mark.parametrize(("decimals", "zeros"), [(6, 0), (6, 1), (1, 0)], ids=["distinct", "a zero", "ties"])
+def test_wilcoxon_is_exact_or_approximate_where_scipy_is(pairs, decimals, zeros):
+    differences = np.random.default_rng(0).normal(0.3, 1, pairs).round(decimals)
+    differences[:zeros] = 0
+
+    expected = stats.wilcoxon(differences).pvalue
+    assert wilcoxon(np.zeros(pairs), differences)["p_value"] == pytest.approx(expected, rel=1e-9, abs=0)
+
+
 def test_wilcoxon_effect_sizes_follow_a_worked_example():
     # The zero drops out, leaving the ranks 1…4: 9 positive, 1 negative, and a sum of squares of 30.
     row = wilcoxon(np.zeros(5), np.array([0, -1, 2, 3, 4.0]))
