@@ -180,7 +180,7 @@ def _gaps_to_next(fixations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows that another of their trial follows, and the time until it begins."""
     t_ms = fixations["t_ms"].to_numpy()
     trials = fixations["trial_id"].factorize()[0] if "trial_id" in fixations else np.zeros(len(t_ms))
-    order = np.lexsort((t_ms, trials))
+    order = np.lexsort((fixations["duration_ms"].to_numpy(), t_ms, trials))  # The same for any order of the rows.
     gaps = np.diff(t_ms[order])
     followed = (np.diff(trials[order]) == 0) & ~np.isnan(gaps)
     return order[:-1][followed], gaps[followed]
