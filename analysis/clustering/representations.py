@@ -73,8 +73,9 @@ def _knee(values: Floats) -> float:
 def _compress(values: Floats, knee: Floats) -> Floats:
     if not knee.any():
         return values
-    scaled = values / np.where(knee > 0, knee, 1)
-    return np.arcsinh(scaled, out=scaled, where=knee > 0)
+    heavy, compressed = knee > 0, values.copy()
+    compressed[:, heavy] = np.arcsinh(values[:, heavy] / knee[heavy])
+    return compressed
 
 
 def _principal_axes(centred: Floats) -> Floats:
