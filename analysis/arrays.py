@@ -9,3 +9,4 @@ Ints = NDArray[np.intp]
 Ints32 = NDArray[np.int32]
 Ints16 = NDArray[np.int16]
 Bools = NDArray[np.bool_]
+Indices = NDArray[np.unsignedinteger]  # Unsigned, so that compiled code need not look for negative ones.

@@ -2,8 +2,6 @@
 
 In a plain loop over several running sums, each sum passes through memory at every step. A `Vector` holds them in
 registers. It supports +, -, *, /, `maximum` and `minimum`, with another vector or with a number.
-
-Numba compiles this code into its callers, and does not notice when it changes: delete their caches (`*.nbi`) then.
 """
 
 import math
@@ -15,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 _CACHE_LINE = 64
@@ -148,10 +146,14 @@ def _lane_by_lane(instruction: Callable[[Any, Any, Any], Any]) -> Any:
 
 
 def _define_operator(symbols: list[Any], instruction: str) -> None:
-    # "contract" lets a product and a sum become one instruction.
-    function = _lane_by_lane(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"]))
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        other = _as_vector(context, builder, values[1], signature.args[1], signature.args[0])
+        # "contract" lets a product and a sum become one instruction.
+        return getattr(builder, instruction)(values[0], other, flags=["contract"])
+
     for symbol in symbols:
-        overload(symbol, inline="always")(lambda a, b: (lambda a, b: function(a, b)) if isinstance(a, Vector) else None)
+        type_callable(symbol)(lambda _: lambda vector, other: vector if isinstance(vector, Vector) else None)
+        lower_builtin(symbol, Vector, types.Any)(build)
 
 
 load: Any = intrinsic(prefer_literal=True)(_load)

@@ -44,7 +44,7 @@ def main() -> None:
     parser.add_argument("--grid", choices=GRIDS, default="full")
     options = parser.parse_args()
     points, settings = gesture_sample(options.data), SweepSettings(options.grid)
-    use_every_kernel()
+    compile_kernels()
     table, seconds = _timed_sweep(points, settings)
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     peer = run_peer(points, table, settings)
@@ -77,7 +77,7 @@ def main() -> None:
         )
     report("Peak memory", f"{peak_mb:,.0f} MB", "< 2 GB", peak_mb < 2000)
     compiling = _compile_seconds()
-    report("Compiling every kernel of the project", f"{compiling:.1f} s", "≤ 30 s", compiling <= 30)
+    report("Compiling, for gestures and a quick sweep", f"{compiling:.1f} s", "≤ 30 s", compiling <= 30)
 
 
 def gesture_sample(name: str) -> NDArray[np.float64]:
@@ -86,8 +86,8 @@ def gesture_sample(name: str) -> NDArray[np.float64]:
     return extract_gestures(cursor).sample(GESTURES, random_state=0)[FEATURES].to_numpy()
 
 
-def use_every_kernel() -> None:
-    """Run a small job that calls all the project's compiled code."""
+def compile_kernels() -> None:
+    """Extract a few gestures and sweep them, which compiles the kernels of both."""
     sweep(extract_gestures(simulate_study(1).cursor)[FEATURES], SweepSettings("quick", max_k=3))
 
 
@@ -113,7 +113,7 @@ def _timed_sweep(points: NDArray[np.float64], settings: SweepSettings) -> tuple[
 
 def _compile_seconds() -> float:
     """Return how much longer the small job takes in a new process with an empty cache than with a full one."""
-    job = "import time, benchmarks.sweep as b; b.use_every_kernel(); print(time.process_time())"
+    job = "import time, benchmarks.sweep as b; b.compile_kernels(); print(time.process_time())"
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"NUMBA_CACHE_DIR": cache}
         cold, warm = (float(subprocess.check_output([sys.executable, "-c", job], env=environment)) for _ in range(2))

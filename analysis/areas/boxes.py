@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis.areas.table import BOX, has_size
 from analysis.arrays import Bools, Floats, Ints
+from analysis.compiled import subroutine
 
 LEFT, TOP, RIGHT, BOTTOM, SINCE, UNTIL = range(6)
 
@@ -56,13 +56,13 @@ def index_boxes(areas: pd.DataFrame, trial_ids: pd.Index) -> Boxes:
     )
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def holds_at(edges: Floats, box: int, t_ms: float) -> bool:
     """Say whether the box is there at that time. Every box is, at an unknown time."""
     return not (t_ms < edges[box, SINCE]) | (t_ms >= edges[box, UNTIL])
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def contains(edges: Floats, box: int, x: float, y: float) -> bool:
     """Say whether a point is in the box. One on the edge that two boxes share is in the right or lower one."""
     # Without branches, Numba need not count references to the array, which would cost more than the test.

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 import pandas as pd
-from numba import njit, types
+from numba import types
 from numba.typed import Dict
 
 from analysis.areas.boxes import BOTTOM, LEFT, RIGHT, SINCE, TOP, UNTIL, Boxes, contains, holds_at, index_boxes
 from analysis.areas.positions import Positions, weighted_positions
 from analysis.areas.table import BOX, WORD, complete_areas
 from analysis.arrays import Bools, Floats, Ints
+from analysis.compiled import kernel, subroutine
 
 PLACE = ["across", "down", "dx", "dy"]
 CELL_PX = 24
@@ -69,7 +70,7 @@ def place_cells(cells: pd.DataFrame, boxes: pd.DataFrame) -> Floats:
     return np.column_stack([x + across * width + dx, y + down * height + dy])
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _are_innermost(edges: Floats, boxes: Ints) -> Bools:
     innermost = np.ones(boxes.size, np.bool_)
     for place, outer in enumerate(boxes):
@@ -85,12 +86,12 @@ def _are_innermost(edges: Floats, boxes: Ints) -> Bools:
     return innermost
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def _surface(edges: Floats, box: int) -> float:
     return (edges[box, RIGHT] - edges[box, LEFT]) * (edges[box, BOTTOM] - edges[box, TOP])
 
 
-@njit(cache=True)
+@subroutine()
 def _anchors(first: int, stop: int, t_ms: float, area: Ints, edges: Floats, fixed: Bools) -> tuple[Ints, float, float]:
     """Return a trial's fixed and innermost boxes at a time, one for each area, and from when to when they hold."""
     since, until = -np.inf, np.inf
@@ -109,7 +110,7 @@ def _anchors(first: int, stop: int, t_ms: float, area: Ints, edges: Floats, fixe
     return np.concatenate((held[fixed[held]], scrolling[_are_innermost(edges, scrolling)])), since, until
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _sum_cells(
     bounds: Ints,
     t_ms: Floats,
@@ -140,7 +141,7 @@ def _sum_cells(
     return cells[:count]
 
 
-@njit(cache=True)
+@subroutine()
 def _doubled(cells: Floats, count: int) -> Floats:
     more = np.empty((2 * len(cells), cells.shape[1]))
     for row in range(count):
@@ -149,7 +150,7 @@ def _doubled(cells: Floats, count: int) -> Floats:
     return more
 
 
-@njit(cache=True)
+@subroutine()
 def _add_cells(
     page: Floats,
     offset: Floats,
@@ -202,7 +203,7 @@ def _add_cells(
         cells[cell, 6] += weight
 
 
-@njit(cache=True)
+@subroutine()
 def _along(value: float, low: float, high: float) -> tuple[float, float, int]:
     """Return the share of the way from low to high, the pixels outside them, and a cell that never spans either."""
     cell = math.floor((value - low) / CELL_PX)

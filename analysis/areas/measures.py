@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis.areas.boxes import Boxes, index_boxes
 from analysis.areas.meanings import AREA_MEASURES
@@ -14,6 +13,7 @@ from analysis.areas.table import WORD, complete_areas
 from analysis.areas.viewports import time_in_view
 from analysis.areas.visits import Visits, find_visits
 from analysis.arrays import Bools, Floats, Ints, Ints16
+from analysis.compiled import kernel
 from analysis.gestures.log import CLICK, POSITION, require_columns
 
 # The cursor's stays on a word count only between these lengths, as in Wilcox, Ding, Sachan & Jäger (2024).
@@ -110,7 +110,7 @@ def cursor_area_measures(pages: PageViews, stay_ms: tuple[float, float] = STAY_M
     return _table(boxes, measures | in_view | {"clicks": clicks})
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _clicks_and_unmoved_ms(
     first: Ints, last: Ints, flags: Ints16, interrupted: Bools, duration_ms: Floats
 ) -> tuple[Floats, Floats]:
@@ -130,7 +130,7 @@ def _clicks_and_unmoved_ms(
     return clicks, unmoved_ms
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _second_positions(bounds: Ints, flags: Ints16) -> Ints:
     """Return the moment of each trial's second logged position, or else the trial's end."""
     found = bounds[1:].copy()

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis import scratch
 from analysis.arrays import Bools, Floats, Ints, Ints16, Ints32
+from analysis.compiled import kernel
 from analysis.gestures.log import Log
 from analysis.gestures.timeline import timeline_of
 
@@ -88,7 +88,7 @@ def read_moments(log: Log) -> Moments:
     return Moments(timeline.trial_ids, timeline.bounds, timeline.offsets_known, timeline.reading_ms, *columns, segment)
 
 
-@njit(cache=True)
+@kernel()
 def _number_segments(first: Ints, last: Ints, segment: Ints32) -> Ints32:
     segment[:] = -1
     for number in range(first.size):
@@ -96,7 +96,7 @@ def _number_segments(first: Ints, last: Ints, segment: Ints32) -> Ints32:
     return segment
 
 
-@njit(cache=True)
+@kernel()
 def _visible_ms(t_ms: Floats, visible: Bools, found: Floats) -> Floats:
     for m in range(t_ms.size - 1):
         found[m] = (t_ms[m + 1] - t_ms[m]) if visible[m] else 0.0
@@ -104,7 +104,7 @@ def _visible_ms(t_ms: Floats, visible: Bools, found: Floats) -> Floats:
     return found
 
 
-@njit(cache=True)
+@kernel()
 def _cursor_ms(visible_ms: Floats, segment: Ints32, found: Floats) -> Floats:
     for m in range(segment.size - 1):
         found[m] = visible_ms[m] if segment[m] >= 0 and segment[m] == segment[m + 1] else 0.0
@@ -112,7 +112,7 @@ def _cursor_ms(visible_ms: Floats, segment: Ints32, found: Floats) -> Floats:
     return found
 
 
-@njit(cache=True)
+@kernel()
 def _elapsed_ms(bounds: Ints, visible_ms: Floats, found: Floats) -> Floats:
     for trial in range(bounds.size - 1):
         elapsed_ms = 0.0
@@ -122,7 +122,7 @@ def _elapsed_ms(bounds: Ints, visible_ms: Floats, found: Floats) -> Floats:
     return found
 
 
-@njit(cache=True)
+@kernel()
 def _repeat_rows(values: np.ndarray, width: int, rows: Ints, found: np.ndarray) -> None:
     """Copy a flattened table of that width, with each of `rows` once more after itself."""
     start = 0
@@ -134,7 +134,7 @@ def _repeat_rows(values: np.ndarray, width: int, rows: Ints, found: np.ndarray) 
         start = stop - width
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def count_flagged(bounds: Ints, flags: Ints16, flag: int, without: int) -> Ints:
     """Return each trial's number of rows that have one flag and not another."""
     counts = np.zeros(bounds.size - 1, np.int64)
@@ -146,7 +146,7 @@ def count_flagged(bounds: Ints, flags: Ints16, flag: int, without: int) -> Ints:
     return counts
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def latest_rows(bounds: Ints, times: Floats, trial: Ints, t_ms: Floats) -> Ints:
     """Return for each trial and time the last of the trial's rows that is not after it, or -1, as for trial -1."""
     rows = np.full(trial.size, -1)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis import scratch
 from analysis.areas.moments import Moments, read_moments
 from analysis.areas.pauses import paused_ms, pauses_of, shows_page
 from analysis.arrays import Bools, Floats, Ints, Ints32
+from analysis.compiled import kernel
 from analysis.errors import InputError
 from analysis.gestures.log import read_log, require_columns
 
@@ -40,7 +40,7 @@ def cursor_positions(moments: Moments) -> Positions:
     return Positions(moments.trial_ids, moments.bounds, moments.t_ms, page, moments.offset, *times, interrupted)
 
 
-@njit(cache=True)
+@kernel()
 def _place_cursor(hand: Floats, offset: Floats, segment: Ints32, page: Floats, interrupted: Bools) -> None:
     for m in range(segment.size):
         for axis in range(2):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis import scratch
 from analysis.areas.boxes import BOTTOM, LEFT, RIGHT, TOP, Boxes, contains, holds_at
 from analysis.areas.moments import Moments, latest_rows
 from analysis.arrays import Bools, Floats, Ints, Ints16
+from analysis.compiled import kernel, subroutine
 from analysis.errors import InputError
 from analysis.gestures.log import SCROLL, require_columns
 
@@ -97,7 +97,7 @@ def find_views(moments: Moments, sizes: pd.DataFrame, box_changes: tuple[Ints, F
     )
 
 
-@njit(cache=True)
+@kernel()
 def _mark_scrolls(flags: Ints16, offset: Floats, marked: Bools) -> Bools:
     for m in range(flags.size):
         moved = m > 0 and (offset[m, 0] != offset[m - 1, 0] or offset[m, 1] != offset[m - 1, 1])
@@ -118,7 +118,7 @@ def time_in_view(views: Views, boxes: Boxes, wanted: Bools) -> dict[str, Floats]
     return dict(zip(["in_view_ms", "first_in_view_ms", "in_view_at_end"], found.T, strict=True))
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _add_views(
     bounds: Ints,
     t_ms: Floats,
@@ -156,13 +156,13 @@ def _add_views(
                 counted[area[box]] = view
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def _shown(low: float, high: float, size: float) -> tuple[float, float, float]:
     """Return the ends of a span's part within a viewport of this size, and how long that must be to be in view."""
     return max(low, 0.0), min(high, size), IN_VIEW_SHARE * min(high - low, size)
 
 
-@njit(cache=True)
+@subroutine()
 def _covered_px2(left: float, top: float, right: float, bottom: float, covers: Floats, t_ms: float) -> float:
     """Return how much of a rectangle lies under any of the boxes. They may overlap, so it is cut at all their edges."""
     covered, x = 0.0, left
@@ -179,7 +179,7 @@ def _covered_px2(left: float, top: float, right: float, bottom: float, covers: F
     return covered
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def _next_edge(edges: Floats, low: int, high: int, after: float, limit: float) -> float:
     for box in range(len(edges)):
         for edge in (edges[box, low], edges[box, high]):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from analysis.areas.boxes import BOTTOM, TOP, Boxes, contains, holds_at
 from analysis.areas.positions import Positions
 from analysis.arrays import Bools, Floats, Ints
+from analysis.compiled import kernel, subroutine
 
 BLOCK = 64  # Consecutive positions lie close together, so a block of them is held against few boxes.
 
@@ -47,12 +47,12 @@ def find_visits(positions: Positions, boxes: Boxes) -> Visits:
     return Visits(*found.T.copy(), len(boxes.areas))  # type: ignore[call-arg]
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _sums(first: Ints, last: Ints, values: Floats) -> Floats:
     return np.array([values[first[visit] : last[visit] + 1].sum() for visit in range(first.size)])
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _find_visits(
     bounds: Ints,
     t_ms: Floats,
@@ -98,7 +98,7 @@ def _find_visits(
     return found
 
 
-@njit(cache=True)
+@subroutine()
 def _boxes_near(y: Floats, first_box: int, stop_box: int, edges: Floats, fixed: Bools, near: Ints) -> int:
     """Fill `near` with the fixed boxes, then those that are level with any of the positions, and count them."""
     top, bottom, count = np.inf, -np.inf, 0

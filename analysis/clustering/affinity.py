@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from analysis.arrays import Floats, Floats32
 from analysis.clustering.exponential import decay, expm1
 from analysis.clustering.grid import TANH_STEPS, WIDTH_STEPS, geometric_step
 from analysis.clustering.space import EUCLIDEAN, Space
 from analysis.clustering.symmetric import SymmetricMatrix
+from analysis.compiled import kernel
 
 _RBF, _LAPLACIAN, _TANH = range(3)
 _KINDS = {"rbf": _RBF, "laplacian": _LAPLACIAN, "tanh": _TANH}
@@ -51,7 +51,7 @@ def choose_kernel(space: Space, name: str, step: int, offset_step: int = 0) -> K
     return Kernel(name, geometric_step(narrowest, narrowest * span, step, WIDTH_STEPS) * space.unit)
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+@kernel(nogil=True, fastmath={"contract"}, error_model="numpy")
 def _fill_panel(
     source: Floats32, weights: Floats, first: int, kind: int, scale: np.float32, offset: np.float32, panel: Floats32
 ) -> None:

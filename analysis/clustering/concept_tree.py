@@ -9,15 +9,16 @@ import math
 from typing import Any, cast
 
 import numpy as np
-from numba import njit
 
 from analysis import simd
 from analysis.arrays import Floats, Ints
 from analysis.clustering.space import Labels
+from analysis.compiled import kernel, subroutine
 
 # NumPy integers, because Numba compiles a function again for each Python constant that it is called with.
 # Nodes with a fixed role: one that stays empty (and stands for "no node"), the point being placed, and the root.
 _NONE, _POINT, _ROOT = cast("list[int]", np.arange(3))
+_EMPTY, _ONE, _TWO = cast("list[int]", np.arange(3))
 _NEW_LEAF, _HOST, _MERGE, _SPLIT = cast("list[int]", np.arange(4))
 
 # A node's row holds its count, its impurity, then the sum of each feature and the sum of its square.
@@ -58,10 +59,11 @@ class Cobweb:
         return self._labels
 
 
-_kernel = njit(cache=True, fastmath=True, error_model="numpy", forceinline=True)
+_kernel = kernel(fastmath=True, error_model="numpy")
+_inlined = subroutine(fastmath=True, error_model="numpy", forceinline=True)
 
 
-@_kernel
+@_inlined
 def _impurity(nodes: Floats, a: int, b: int, c: int) -> float:
     """Return the impurity of three nodes together."""
     n = nodes[a, _COUNT] + nodes[b, _COUNT] + nodes[c, _COUNT]
@@ -74,20 +76,20 @@ def _impurity(nodes: Floats, a: int, b: int, c: int) -> float:
     return n * simd.total(total)
 
 
-@_kernel
+@_inlined
 def _pooled(nodes: Floats, a: int, b: int, c: int, column: int) -> Any:
     first, second = simd.load(nodes, a, column, _LANES), simd.load(nodes, b, column, _LANES)
     return first + second + simd.load(nodes, c, column, _LANES)
 
 
-@_kernel
+@_inlined
 def _combine(nodes: Floats, into: int, a: int, b: int, impurity: float) -> None:
     for i in range(nodes.shape[1]):
         nodes[into, i] = nodes[a, i] + nodes[b, i]
     nodes[into, _IMPURITY] = impurity
 
 
-@_kernel
+@_inlined
 def _list_children(links: Ints, parent: int, kids: Ints, size: int) -> int:
     """Append the parent's children to the first `size` kids, and return the new size."""
     node = links[parent, _CHILD]
@@ -97,14 +99,14 @@ def _list_children(links: Ints, parent: int, kids: Ints, size: int) -> int:
     return size
 
 
-@_kernel
+@_inlined
 def _adopt(links: Ints, parent: int, kids: Ints, size: int) -> None:
     """Put the first `size` kids before the parent's children."""
     for i in range(size - 1, -1, -1):
         links[kids[i], _SIBLING], links[parent, _CHILD] = links[parent, _CHILD], kids[i]
 
 
-@_kernel
+@_inlined
 def _new_node(nodes: Floats, links: Ints, a: int, b: int, impurity: float) -> int:
     """Return a childless node that holds what a and b hold."""
     node = links[_NONE, _CHILD]
@@ -114,9 +116,9 @@ def _new_node(nodes: Floats, links: Ints, a: int, b: int, impurity: float) -> in
     return node
 
 
-@_kernel
+@_inlined
 def _best_action(
-    nodes: Floats, kids: Ints, size: int, parent_impurity: float, may_merge: bool
+    nodes: Floats, kids: Ints, size: int, parent_impurity: float, may_merge: np.bool_
 ) -> tuple[float, int, int]:
     """Return the best way to place the point among the kids: utility times the parent's count, action, and best host.
 
@@ -144,7 +146,7 @@ def _best_action(
     return utility, action, a
 
 
-@_kernel
+@_inlined
 def _remove(kids: Ints, size: int, node: int) -> int:
     kept = 0
     for i in range(size):
@@ -165,16 +167,16 @@ def _grow(
         node = _ROOT
         while node != _NONE:
             impurity = _impurity(nodes, node, _NONE, _POINT)
-            size = _list_children(links, node, kids, 0)
+            size = _list_children(links, node, kids, _EMPTY)
             if size == 0:
                 utility, action, host = (impurity - nodes[node, _IMPURITY]) / 2, _NEW_LEAF, _NONE
             else:
-                utility, action, host = _best_action(nodes, kids, size, impurity, True)
+                utility, action, host = _best_action(nodes, kids, size, impurity, np.True_)
             if size and links[host, _CHILD] != _NONE:
                 for i in range(size):
                     promoted[i] = kids[i]
                 promoted_size = _list_children(links, host, promoted, _remove(promoted, size, host))
-                split = _best_action(nodes, promoted, promoted_size, impurity, True)[0]
+                split = _best_action(nodes, promoted, promoted_size, impurity, np.True_)[0]
                 if split > utility + _TIE:
                     utility, action = split, _SPLIT
             utility /= nodes[node, _COUNT] + 1
@@ -183,20 +185,20 @@ def _grow(
                 while size:  # Free all that was below the node.
                     promoted[0] = kids[size - 1]
                     size = _list_children(links, promoted[0], kids, size - 1)
-                    _adopt(links, _NONE, promoted, 1)
+                    _adopt(links, _NONE, promoted, _ONE)
                 _combine(nodes, node, node, _POINT, impurity)
                 break
             lowest_kept = min(lowest_kept, utility)
             if action == _SPLIT:  # The host's children take its place, and the point is weighed here again.
                 _adopt(links, node, promoted, promoted_size)
                 kids[0] = host
-                _adopt(links, _NONE, kids, 1)
+                _adopt(links, _NONE, kids, _ONE)
                 continue
             if action == _MERGE:
                 a, b = promoted[0], promoted[1] = kids[size - 2], kids[size - 1]
                 size -= 1
                 host = kids[size - 1] = _new_node(nodes, links, a, b, _impurity(nodes, a, b, _NONE))
-                _adopt(links, host, promoted, 2)
+                _adopt(links, host, promoted, _TWO)
             elif action == _NEW_LEAF:
                 if size == 0:  # A leaf hands what it held to its first child.
                     kids[0], size = _new_node(nodes, links, node, _NONE, nodes[node, _IMPURITY]), 1
@@ -216,10 +218,10 @@ def _classify(leaves: Floats, nodes: Floats, links: Ints, kids: Ints, labels: La
             nodes[_POINT, i] = leaves[point, i]
         node = _ROOT
         while links[node, _CHILD] != _NONE:
-            size = _list_children(links, node, kids, 0)
+            size = _list_children(links, node, kids, _EMPTY)
             # As in Weka, the point counts towards the parent's size here, but not towards its SDs.
             impurity = nodes[node, _IMPURITY] * (1 + 1 / nodes[node, _COUNT])
-            _, action, host = _best_action(nodes, kids, size, impurity, False)
+            _, action, host = _best_action(nodes, kids, size, impurity, np.False_)
             if action == _NEW_LEAF:
                 break
             node = host

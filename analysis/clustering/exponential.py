@@ -1,19 +1,17 @@
-"""An exponential that compiled loops can vectorise, which they cannot do with the C library's.
-
-Numba compiles this code into its callers, and does not notice when it changes: delete their caches (`*.nbi`) then.
-"""
+"""An exponential that compiled loops can vectorise, which they cannot do with the C library's."""
 
 import math
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from analysis.compiled import subroutine
 
 # exp(-x) stops falling here: processors are slow on the tiniest numbers.
 MAX_EXPONENT = 50
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(7, 0, -1))
 
-_inlined = njit(cache=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy", forceinline=True)
+_inlined = subroutine(fastmath={"contract", "nnan", "nsz"}, error_model="numpy", forceinline=True)
 
 
 @_inlined

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numba import njit
 
 from analysis.arrays import Floats, Floats32, Ints
 from analysis.clustering.space import EUCLIDEAN, MANHATTAN, METRICS, Fits, Labels, Space, measure
+from analysis.compiled import kernel, subroutine
 
 MAX_ITERATIONS = 100
 CANDIDATES = 32
@@ -40,16 +40,16 @@ def grow(
             yield labels
 
 
-@njit(cache=True, fastmath=True)
+@subroutine(inline="always")
 def _place_medians(
     columns: Floats32,
     weights: Floats,
     order: Ints,
     labels: Labels,
     mass: Floats,
+    below: Floats,
     centres: Floats32,
 ) -> None:
-    below = np.empty(len(mass))
     for feature in range(len(columns)):
         for cluster in range(len(mass)):
             below[cluster] = mass[cluster] / 2
@@ -61,7 +61,7 @@ def _place_medians(
                 centres[label, feature] = columns[feature, i]
 
 
-@njit(cache=True, fastmath=True)
+@subroutine(fastmath=True)
 def _cost(weights: Floats, first: Floats32, second: Floats32) -> float:
     """Return the weighted sum of each point's smaller distance."""
     total = 0.0
@@ -70,29 +70,31 @@ def _cost(weights: Floats, first: Floats32, second: Floats32) -> float:
     return total
 
 
-@njit(cache=True, fastmath=True)
+@subroutine(inline="always")
 def _best_candidate(
     columns: Floats32,
     weights: Floats,
     nearest: Floats32,
     metric: int,
     draw: float,
+    points: Floats32,
+    rows: Ints,
+    trials: Floats32,
     out: Floats32,
 ) -> None:
     """Write the distances to a new centre: the best of some points drawn in proportion to their cost (k-means++)."""
     best = _cost(weights, nearest, nearest)
     stride = best / CANDIDATES
-    points, drawn = np.empty((CANDIDATES + 1, len(columns)), np.float32), 0
-    ahead = draw * stride
+    ahead, drawn = draw * stride, 0
     for i in range(len(out)):
         ahead -= weights[i] * nearest[i]
         if ahead < 0 < stride and drawn < len(points):
             ahead %= stride
             for feature in range(len(columns)):
                 points[drawn, feature] = columns[feature, i]
+            rows[drawn] = drawn
             drawn += 1
-    trials = np.empty((drawn, len(out)), np.float32)
-    measure(columns, points, np.arange(drawn), metric, trials)
+    measure(columns, points, rows[:drawn], metric, trials)
     for candidate in range(drawn):
         cost = _cost(weights, nearest, trials[candidate])
         if cost <= best:
@@ -101,7 +103,7 @@ def _best_candidate(
                 out[i] = trials[candidate, i]
 
 
-@njit(cache=True, fastmath=True)
+@subroutine(fastmath=True)
 def _assign_if_nearer(distances: Floats32, cluster: int, nearest: Floats32, labels: Labels) -> None:
     """Give the cluster each point that is nearer to it than to any before."""
     for i in range(len(labels)):
@@ -109,25 +111,52 @@ def _assign_if_nearer(distances: Floats32, cluster: int, nearest: Floats32, labe
         nearest[i] = min(distances[i], nearest[i])
 
 
-@njit(cache=True, fastmath=True, nogil=True)
-def _lloyd(
+def _lloyd(columns: Floats32, weights: Floats, order: Ints, start: Labels, k: int, draw: float) -> Labels:
+    """Run Lloyd's iterations from the labels, seeding every empty cluster."""
+    (features, n), rows = columns.shape, k + CANDIDATES + 1
+    labels, counted, nearest = start.copy(), np.full(n, -1, np.int32), np.empty(n, np.float32)
+    sums, (mass, changed, below) = np.zeros((k, features)), np.zeros((3, k))
+    centres, distances = np.empty((rows, features), np.float32), np.empty((rows, n), np.float32)
+    _iterate(
+        columns,
+        weights,
+        order,
+        draw,
+        labels,
+        counted,
+        nearest,
+        sums,
+        mass,
+        changed,
+        below,
+        centres,
+        distances,
+        np.empty(rows, np.intp),
+    )
+    return labels
+
+
+@kernel(fastmath=True, nogil=True)
+def _iterate(
     columns: Floats32,
     weights: Floats,
     order: Ints,
-    start: Labels,
-    k: int,
     draw: float,
-) -> Labels:
-    """Run Lloyd's iterations from the labels, seeding every empty cluster. Only clusters that changed are measured."""
-    features, n = columns.shape
+    labels: Labels,
+    counted: Labels,
+    nearest: Floats32,
+    sums: Floats,
+    mass: Floats,
+    changed: Floats,
+    below: Floats,
+    centres: Floats32,
+    distances: Floats32,
+    to_measure: Ints,
+) -> None:
+    """Only clusters that changed are measured. After the clusters' rows, `centres` and `distances` have candidates'."""
+    (features, n), k = columns.shape, len(mass)
     metric = MANHATTAN if len(order) else EUCLIDEAN
-    far = np.float32(1e30)
-    sums, mass, changed = np.zeros((k, features)), np.zeros(k), np.zeros(k)
-    centres, distances = np.empty((k, features), np.float32), np.empty((k, n), np.float32)
-    labels, counted, nearest = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.float32)
-    for i in range(n):
-        labels[i], counted[i] = start[i], -1
-    to_measure, before = np.empty(k, np.intp), 1e300
+    far, before = np.float32(1e30), 1e300
     for _ in range(MAX_ITERATIONS):
         for i in range(n):
             new, old, weight = labels[i], counted[i], weights[i]
@@ -143,7 +172,7 @@ def _lloyd(
                     for feature in range(features):
                         sums[old, feature] -= weight * columns[feature, i]
         if metric == MANHATTAN:
-            _place_medians(columns, weights, order, labels, mass, centres)
+            _place_medians(columns, weights, order, labels, mass, below, centres)
         for i in range(n):
             nearest[i] = far
         moved = 0
@@ -161,11 +190,12 @@ def _lloyd(
             if mass[cluster] == 0:
                 for i in range(n):
                     distances[cluster, i] = far
-                _best_candidate(columns, weights, nearest, metric, draw, distances[cluster])
+                _best_candidate(
+                    columns, weights, nearest, metric, draw, centres[k:], to_measure, distances[k:], distances[cluster]
+                )
                 _assign_if_nearer(distances[cluster], cluster, nearest, labels)
                 before = 1e300
         cost = _cost(weights, nearest, nearest)
         if cost == 0 or cost >= before * (1 - TOLERANCE):
             break
         before = cost
-    return labels

@@ -7,23 +7,24 @@ columns as well as rows, which takes five times as long, and its centroid linkag
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from analysis.arrays import Floats, Floats32, Ints
 from analysis.clustering.space import Space, measure
+from analysis.compiled import kernel, subroutine
 
 
 def single_linkage(distances: Floats32) -> Ints:
     """Return the merges along the minimum spanning tree."""
     links, heights = np.empty((len(distances) - 1, 2), np.intp), np.empty(len(distances) - 1, np.float32)
-    _prim(distances, links, heights)
+    _prim(distances, distances[0].copy(), np.zeros(len(distances), np.float32), links, heights)
     return _as_merges(links, heights)
 
 
 def complete_linkage(distances: Floats32) -> Ints:
     """Return the merges of the two clusters whose farthest points are nearest, again and again."""
     links, heights = np.empty((len(distances) - 1, 2), np.intp), np.empty(len(distances) - 1, np.float32)
-    _nearest_neighbour_chain(distances.copy(), links, heights)
+    (chain, merges_seen), gone = np.zeros((2, len(distances)), np.intp), np.zeros(len(distances), np.float32)
+    _nearest_neighbour_chain(distances.copy(), chain, merges_seen, gone, links, heights)
     return _as_merges(links, heights)
 
 
@@ -53,7 +54,7 @@ def _as_merges(links: Ints, heights: Floats32) -> Ints:
     return merges
 
 
-@njit(cache=True)
+@kernel()
 def _replace_by_roots(merges: Ints, parent: Ints) -> None:
     for step in range(len(merges)):
         for side in range(2):
@@ -71,22 +72,21 @@ def _neighbour_distances(distances: Floats32) -> Floats32:
     return nearest
 
 
-@njit(cache=True)
+@subroutine()
 def _nearest(distances: Floats32, gone: Floats32) -> int:
     """Return the first of the smallest distances, passing over those for which `gone` is infinite and not 0.
 
     Distances order as their bits do, and unlike an argmin, a minimum of integers is found many at a time.
     """
-    bits, gone_bits = distances.view(np.int32), gone.view(np.int32)
-    smallest: Any = np.iinfo(np.int64).max
-    for i in range(len(bits)):
-        smallest = min(smallest, np.int64(max(bits[i], gone_bits[i])) << 32 | i)
+    smallest: Any = 2**63 - 1
+    for i in range(len(distances)):
+        bits = max(np.float32(distances[i]).view(np.int32), np.float32(gone[i]).view(np.int32))
+        smallest = min(smallest, np.int64(bits) << 32 | i)
     return smallest % 2**32
 
 
-@njit(cache=True)
-def _prim(distances: Floats32, links: Ints, heights: Floats32) -> None:
-    to_tree, gone = distances[0].copy(), np.zeros(len(distances), np.float32)
+@kernel()
+def _prim(distances: Floats32, to_tree: Floats32, gone: Floats32, links: Ints, heights: Floats32) -> None:
     latest = 0
     for step in range(len(links)):
         gone[latest] = np.inf
@@ -97,11 +97,12 @@ def _prim(distances: Floats32, links: Ints, heights: Floats32) -> None:
         latest = nearest
 
 
-@njit(cache=True)
-def _nearest_neighbour_chain(distances: Floats32, links: Ints, heights: Floats32) -> None:
+@kernel()
+def _nearest_neighbour_chain(
+    distances: Floats32, chain: Ints, merges_seen: Ints, gone: Floats32, links: Ints, heights: Floats32
+) -> None:
     """Follow nearest neighbours until two are each other's, and merge them. A row learns of merges when it is read."""
     n = len(distances)
-    chain, merges_seen, gone = np.empty(n, np.intp), np.zeros(n, np.intp), np.zeros(n, np.float32)
     length = step = first_left = 0
     while step < len(links):
         if length == 0:
@@ -127,14 +128,14 @@ def _nearest_neighbour_chain(distances: Floats32, links: Ints, heights: Floats32
         merges_seen[high] = step
 
 
-@njit(cache=True)
+@subroutine()
 def _catch_up(row: Floats32, links: Ints) -> None:
     for at in range(len(links)):
         low, high = np.uint64(links[at, 0]), np.uint64(links[at, 1])
         row[high] = max(row[high], row[low])
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _merge_centroids(
     columns: Floats32, mass: Floats, nodes: Ints, bounds: Floats32, metric: int, merges: Ints, first_node: int
 ) -> Floats32:
@@ -158,7 +159,7 @@ def _merge_centroids(
     return gone
 
 
-@njit(cache=True)
+@subroutine()
 def _find_neighbour(columns: Floats32, cluster: int, metric: int, gone: Floats32, bounds: Floats32) -> int:
     """Return the cluster's nearest neighbour, and make that distance its bound."""
     centre, distances = np.empty((1, len(columns)), np.float32), np.empty((1, len(gone)), np.float32)

@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
-from numpy.typing import NDArray
 
 from analysis import simd
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Indices
 from analysis.clustering.exponential import decay
 from analysis.clustering.kmeans import fit_kmeans
 from analysis.clustering.space import Fits, Labels, Space
+from analysis.compiled import kernel
 
 # scikit-learn's defaults, so that likelihoods compare.
 ADDED_VARIANCE = 1e-6
@@ -22,8 +21,6 @@ _NEGLIGIBLE = 20.0
 # Points whose densities are found together, and features whose moments are. Arrays are padded to whole vectors.
 _POINTS = 16
 _FEATURES = 8
-
-Indices = NDArray[np.unsignedinteger]  # Unsigned, so that compiled code need not look for negative ones.
 
 
 def fit_mixture(space: Space, ks: Sequence[int], seed: int) -> Fits:
@@ -69,7 +66,7 @@ class Mixture:
         return log_densities[:, :n].argmax(axis=0).astype(np.int32), likelihood
 
 
-@njit(cache=True)
+@kernel()
 def _log_densities(blocks: Floats, means: Floats, curvatures: Floats, peaks: Floats, out: Floats) -> None:
     """Write each component's weighted log-density at each point. A block is (features, _POINTS)."""
     for number in range(len(blocks)):
@@ -82,7 +79,7 @@ def _log_densities(blocks: Floats, means: Floats, curvatures: Floats, peaks: Flo
             simd.store(out, component, number * _POINTS, density)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _list_components(log_densities: Floats, tops: Floats, ends: Indices, components: Indices, odds: Floats) -> None:
     """List, point by point, the components that take a share, and each one's odds against the point's top one."""
     listed = np.uint64(0)
@@ -102,7 +99,7 @@ def _list_components(log_densities: Floats, tops: Floats, ends: Indices, compone
         odds[j] = decay(odds[j])
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _add_moments(
     points: Floats,
     weights: Floats,

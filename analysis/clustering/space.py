@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from analysis import simd
 from analysis.arrays import Floats, Floats32, Ints
+from analysis.compiled import kernel, subroutine
 
 EUCLIDEAN, MANHATTAN, CHEBYSHEV = range(3)
 METRICS = {"euclidean": EUCLIDEAN, "manhattan": MANHATTAN, "chebyshev": CHEBYSHEV}
 _LANES = 32  # Points that are measured together.
+_FIRST: Any = np.intp(0)  # For a Python constant, Numba would compile `_distances` a second time.
 
 Labels = NDArray[np.int32]
 # An algorithm answers each member of a family with its setting in words, and either a label for each distinct point or
@@ -80,7 +81,7 @@ def _pairwise(columns: Floats32, metric: int) -> Floats32:
     return distances
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def measure(columns: Floats32, points: Floats32, rows: Ints, metric: int, out: Floats32) -> None:
     """For each of the rows, write the distances from points[row] to the (features, n) columns into out[row].
 
@@ -91,25 +92,25 @@ def measure(columns: Floats32, points: Floats32, rows: Ints, metric: int, out: F
     for start in range(0, whole, _LANES):
         for row in rows:
             simd.store(out, row, start, _distances(columns, start, points, row, metric))
-    rest, found = np.zeros((features, _LANES), np.float32), np.empty((1, _LANES), np.float32)
+    rest = np.empty((features + 1, _LANES), np.float32)  # The last columns, padded, and then a row for their distances.
     for feature in range(features):
-        for i in range(n - whole):
-            rest[feature, i] = columns[feature, whole + i]
+        for i in range(_LANES):
+            rest[feature, i] = columns[feature, whole + i] if whole + i < n else 0
     for row in rows:
-        simd.store(found, 0, 0, _distances(rest, 0, points, row, metric))
+        simd.store(rest, features, 0, _distances(rest, _FIRST, points, row, metric))
         for i in range(n - whole):
-            out[row, whole + i] = found[0, i]
+            out[row, whole + i] = rest[features, i]
 
 
-@njit(cache=True, forceinline=True)
+@subroutine(forceinline=True)
 def _distances(columns: Floats32, start: int, points: Floats32, row: int, metric: int) -> Any:
     total = simd.full(_LANES, np.float32(0))
     if metric == EUCLIDEAN:  # A loop of its own keeps the sums in registers.
-        for feature in range(len(columns)):
+        for feature in range(points.shape[1]):
             gap = simd.load(columns, feature, start, _LANES) - points[row, feature]
             total += gap * gap
         return total
-    for feature in range(len(columns)):
+    for feature in range(points.shape[1]):
         gap = simd.load(columns, feature, start, _LANES) - points[row, feature]
         size = simd.maximum(gap, gap * -1)
         total = total + size if metric == MANHATTAN else simd.maximum(size, total)

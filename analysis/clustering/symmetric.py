@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 
 from analysis import simd
 from analysis.arrays import Floats, Floats32
+from analysis.compiled import kernel, subroutine
 
 VECTORS = 16  # Multiplied in one pass over the matrix.
 _STRIP = 6  # Rows of the product that are summed together: as many as fit in any processor's registers.
@@ -50,7 +50,7 @@ class SymmetricMatrix:
         return result
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _add_products(panel: Floats32, vectors: Floats32, products: Floats32) -> None:
     """Add what the panel contributes, and what its mirror image below the diagonal does."""
     first = len(vectors) - panel.shape[1]
@@ -60,7 +60,7 @@ def _add_products(panel: Floats32, vectors: Floats32, products: Floats32) -> Non
         _add_strip(panel.T, row, vectors, first, products, first + row)
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def _add_strip(matrix: Floats32, row: int, vectors: Floats32, first: int, products: Floats32, into: int) -> None:
     """Add matrix[row : row + 6] @ vectors[first:] to products[into : into + 6]."""
     sum_0 = sum_1 = sum_2 = sum_3 = sum_4 = sum_5 = simd.full(VECTORS, np.float32(0))

@@ -1,10 +1,10 @@
 """Labelling points by their nearest prototype, and finding prototypes that stand for a partition."""
 
 import numpy as np
-from numba import njit
 
 from analysis import simd
 from analysis.arrays import Floats, Ints
+from analysis.compiled import kernel
 
 # So many points are compared with so many prototypes at once: as many as fit in any processor's registers.
 _POINTS, _PROTOTYPES = 16, 2
@@ -36,7 +36,7 @@ class PointBlocks:
         return indices.ravel()[: len(self.points)]
 
 
-@njit(cache=True, nogil=True)
+@kernel(allocates=True, nogil=True)
 def _first_highest(blocks: Floats, rows: Floats, offsets: Floats, out: Ints) -> None:
     """Write, for each point, the row whose product with it, less the row's offset, is highest."""
     last, winners = len(rows) - 1, np.empty((1, _POINTS))
@@ -67,7 +67,7 @@ def centres(points: Floats, labels: Ints) -> Floats:
     return sums[sizes > 0] / sizes[sizes > 0, None]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _add_rows(points: Floats, labels: Ints, sums: Floats) -> None:
     for i in range(len(labels)):
         label = np.uint64(labels[i])

@@ -1,10 +1,10 @@
 """Which clusters count as gesture types."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from analysis.arrays import Bools, Ints
+from analysis.compiled import kernel
 
 MIN_SHARE = 0.005
 MIN_GESTURES = 5
@@ -26,7 +26,7 @@ class TypeRule:
         return (sizes >= self.min_size) & (users >= self._min_people)
 
 
-@njit(cache=True, nogil=True)
+@kernel(allocates=True, nogil=True)
 def _count_members(labels: Ints, participants: Ints, people: int) -> tuple[Ints, Ints]:
     """Return each cluster's number of points, and of participants."""
     clusters = labels.max() + 1

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from analysis.arrays import Floats, Ints
+from analysis.compiled import kernel
 
 EXTENT = ["path_25_ms", "path_50_ms", "path_75_ms", "x_range_px", "y_range_px", "x_sd_px", "y_sd_px"]
 
@@ -23,7 +23,7 @@ def measure_extent(x: Floats, y: Floats, step_px: Floats, bounds: Ints, trial: I
     return table
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _quarters(step_px: Floats, bounds: Ints, step_ms: Floats, table: Floats) -> None:
     for trial in range(step_ms.size):
         total = covered = 0.0
@@ -38,7 +38,7 @@ def _quarters(step_px: Floats, bounds: Ints, step_ms: Floats, table: Floats) -> 
             covered += step_px[i]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _spread(values: Floats, bounds: Ints, range_column: int, sd_column: int, table: Floats) -> None:
     for trial in range(bounds.size - 1):
         count = bounds[trial + 1] - bounds[trial]

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from analysis.arrays import Floats, Ints
+from analysis.compiled import kernel
 
 _AXES = (("euc", ""), ("pxl", "_x"), ("pxl", "_y"))
 _SUMMARIES = ("total", "min", "max", "avg", "sd")
@@ -61,7 +61,7 @@ def measure(x: Floats, y: Floats, lengths: Floats, first: Ints, steps: Ints, ste
     return table
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _kinematics(lengths: Floats, first: Ints, steps: Ints, rate_hz: Floats, table: Floats) -> None:
     for row in range(first.size):
         begin, count, rate = first[row], steps[row], rate_hz[row]
@@ -87,7 +87,7 @@ def _kinematics(lengths: Floats, first: Ints, steps: Ints, rate_hz: Floats, tabl
                 table[row, _ACCELERATION + 3 * axis + place] = value * rate * rate
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _directions(x: Floats, y: Floats, lengths: Floats, first: Ints, steps: Ints, table: Floats) -> None:
     for row in range(first.size):
         moved, heading, turned = 0, 0.0, 0.0
@@ -110,7 +110,7 @@ def _directions(x: Floats, y: Floats, lengths: Floats, first: Ints, steps: Ints,
             table[row, column] /= max(moved, 1)
 
 
-@njit(cache=True, fastmath={"reassoc", "nsz"})
+@kernel(fastmath={"reassoc", "nsz"})
 def _dispersal(x: Floats, y: Floats, first: Ints, steps: Ints, places: Floats, table: Floats) -> None:
     """Sum the distances of all pairs of points, taking a held position once, with a weight. NaN if too many remain."""
     for row in range(first.size):
@@ -155,7 +155,7 @@ def _frequencies(lengths: Floats, first: Ints, steps: Ints, rate_hz: Floats, tab
         _strongest(np.fft.rfft(speeds[..., 1:] - speeds[..., :-1]), count - 1, rows, rate_hz, _FFT + 3, table)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _strongest(spectra: np.ndarray, count: int, rows: Ints, rate_hz: Floats, column: int, table: Floats) -> None:
     """Take the lowest of equally strong frequencies, since a lone twitch has a flat spectrum. A constant has none."""
     for axis in range(3):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from analysis.arrays import Bools, Floats, Ints, Ints16
+from analysis.compiled import kernel
 from analysis.gestures.log import END, HIDDEN, LEAVE, POSITION
 from analysis.gestures.segmentation import MIN_STEP_PX
 from analysis.gestures.timeline import MAX_SILENCE_MS, Timeline
@@ -86,7 +86,7 @@ def _steps(timeline: Timeline) -> Floats:
     return step_ms
 
 
-@njit(cache=True)
+@kernel()
 def _interpolate(
     t_ms: Floats,
     flags: Ints16,

@@ -1,8 +1,7 @@
 """Separate the hand's movement from the page's. The private functions take the moments of one trial."""
 
-from numba import njit
-
 from analysis.arrays import Bools, Floats, Ints, Ints16
+from analysis.compiled import kernel, subroutine
 from analysis.gestures.log import LOAD, POSITION, SCROLL
 
 # Half a frame. A browser sends a frame's pointer move before its scroll, though the move includes the new offset.
@@ -15,18 +14,19 @@ POLLED_SHARE = 0.9
 FEWEST_STEPS = 10  # Across scroll rows, to judge a whole trial by.
 
 
-@njit(cache=True)
+@kernel()
 def subtract_scrolling(
     bounds: Ints, complete: Bools, known: Bools, t_ms: Floats, flags: Ints16, position: Floats, offset: Floats
 ) -> None:
     """Mend the offsets of imported logs, then turn page positions into viewport positions, held between samples."""
     for trial in range(bounds.size - 1):
         own = slice(bounds[trial], bounds[trial + 1])
+        own_flags, own_page, own_offset = flags[own], position[own], offset[own]
         if not known[trial]:
-            _infer_offsets(flags[own], position[own], offset[own])
+            _infer_offsets(own_flags, own_page, own_offset)
         elif not complete[trial]:
-            _advance_late_offsets(t_ms[own], flags[own], position[own], offset[own])
-            _infer_first_offset(flags[own], position[own], offset[own])
+            _advance_late_offsets(t_ms[own], own_flags, own_page, own_offset)
+            _infer_first_offset(own_flags, own_page, own_offset)
         x = y = 0.0
         for m in range(bounds[trial], bounds[trial + 1]):
             if flags[m] & POSITION:
@@ -34,7 +34,7 @@ def subtract_scrolling(
             position[m, 0], position[m, 1] = x, y
 
 
-@njit(cache=True)
+@subroutine(inline="always")
 def _infer_offsets(flags: Ints16, page: Floats, offset: Floats) -> None:
     """With no offsets logged, tell from a step between two samples with a scroll between them who made it.
 
@@ -52,7 +52,7 @@ def _infer_offsets(flags: Ints16, page: Floats, offset: Floats) -> None:
         offset[m, 1] = depth
 
 
-@njit(cache=True)
+@subroutine(inline="always")
 def _page_moves(flags: Ints16, page: Floats) -> bool:
     """Tell whether scroll rows of 0,0 stand for unknown offsets, or say truly that the page stood still.
 
@@ -73,7 +73,7 @@ def _page_moves(flags: Ints16, page: Floats) -> bool:
     return crossing < POLLED_SHARE * steps and down_px > STEEPEST_HAND * across_px
 
 
-@njit(cache=True)
+@subroutine(inline="always")
 def _advance_late_offsets(t_ms: Floats, flags: Ints16, page: Floats, offset: Floats) -> None:
     """Give each sample the offset logged just after it, if over the whole trial that leaves a shorter path."""
     saved_px = 0.0
@@ -97,7 +97,7 @@ def _advance_late_offsets(t_ms: Floats, flags: Ints16, page: Floats, offset: Flo
             return
 
 
-@njit(cache=True)
+@subroutine(inline="always")
 def _infer_first_offset(flags: Ints16, page: Floats, offset: Floats) -> None:
     """If the hand would seem to leap up by about the first offset logged, the page stood near there all along."""
     before = scroll = -1

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis import scratch
 from analysis.arrays import Bools, Floats, Ints, Ints16
+from analysis.compiled import kernel
 from analysis.gestures.log import (
     END,
     HIDDEN,
@@ -75,7 +75,7 @@ def timeline_of(log: Log) -> Timeline:
     )
 
 
-@njit(cache=True)
+@kernel()
 def _merge_moments(
     bounds: Ints,
     row_ms: Floats,
@@ -124,7 +124,7 @@ def _merge_moments(
         bounds[trial + 1] = m
 
 
-@njit(cache=True)
+@kernel()
 def _find_segments(
     bounds: Ints,
     complete: Bools,

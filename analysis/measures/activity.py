@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from analysis.areas.moments import Moments
 from analysis.arrays import Floats, Ints, Ints32
+from analysis.compiled import kernel
 
 REST_MS = 250.0  # Longer than the interval of the slowest loggers, so that the sampling rate makes no rests.
 
@@ -25,7 +25,7 @@ def activity_measures(moments: Moments) -> dict[str, Floats]:
         }
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _activity(bounds: Ints, t_ms: Floats, hand: Floats, segment: Ints32) -> Floats:
     """Return for each trial the path, the path and the time outside rests, the time on the page, and the rests."""
     found = np.zeros((bounds.size - 1, 5))

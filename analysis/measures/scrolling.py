@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis.areas.boxes import BOTTOM, TOP, Boxes
 from analysis.areas.page_views import PageViews
 from analysis.areas.viewports import Views, scrolling_known, time_in_view
 from analysis.arrays import Bools, Floats, Ints, Ints16
+from analysis.compiled import kernel
 from analysis.gestures.log import LOAD
 
 REVERSAL_PX = 20.0  # A smaller turn is a finger's tremor, or the bounce at the end of a page.
@@ -65,7 +65,7 @@ def _text_ends(boxes: Boxes, wanted: Bools) -> Boxes:
     return replace(boxes, edges=edges)
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _travel(bounds: Ints, offset: Floats, flags: Ints16) -> Floats:
     """Return for each trial its furthest offset, the distance scrolled and the number of reversals."""
     found = np.zeros((bounds.size - 1, 3))

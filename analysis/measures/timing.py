@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from analysis.areas.page_views import PageViews
 from analysis.arrays import Bools, Floats, Ints, Ints16, Ints32
+from analysis.compiled import kernel
 from analysis.gestures.log import CLICK, LOAD, POSITION, SCROLL, START, VISIBLE
 
 ENGAGED_MS = 5000.0  # Chartbeat's rule: a reader counts as engaged for this long after each input.
@@ -33,7 +33,7 @@ def _words(trials: pd.DataFrame | None, trial_ids: pd.Index) -> Floats:
     return words.where(words > 0).reindex(trial_ids).to_numpy(np.float64, na_value=np.nan)
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _engaged_ms(
     bounds: Ints, t_ms: Floats, flags: Ints16, hand: Floats, segment: Ints32, visible: Bools, touched: Ints
 ) -> Floats:

@@ -6,10 +6,10 @@ Positions are taken as they were logged, with no resampling. Of several with one
 import math
 
 import numpy as np
-from numba import njit
 
 from analysis import scratch
 from analysis.arrays import Floats, Ints, Ints16
+from analysis.compiled import kernel, subroutine
 from analysis.gestures.log import LOAD, POSITION, START, VISIBLE, Log
 from analysis.measures.activity import REST_MS
 from analysis.measures.variables import TIME_STEPS
@@ -37,7 +37,7 @@ def _columns(log: Log) -> tuple[Ints, Floats, Floats, Floats, Ints16, Ints]:
     return bounds, log.t_ms, log.x, log.y, log.flags, space
 
 
-@njit(cache=True)
+@subroutine()
 def _samples(first: int, stop: int, t_ms: Floats, flags: Ints16, rows: Ints) -> Ints:
     """Return a trial's rows that count, in the space that `rows` lends."""
     own_ms, own_flags, count, last_ms = t_ms[first:stop], flags[first:stop], 0, np.nan
@@ -48,13 +48,13 @@ def _samples(first: int, stop: int, t_ms: Floats, flags: Ints16, rows: Ints) -> 
     return rows[:count]
 
 
-@njit(cache=True)
+@subroutine()
 def _mirror(x: Floats, y: Floats, first: int, last: int) -> tuple[float, float]:
     """Return the signs that turn a path to end at a negative x and a positive y."""
     return -1.0 if x[last] > x[first] else 1.0, -1.0 if y[last] < y[first] else 1.0
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _measure(bounds: Ints, t_ms: Floats, x: Floats, y: Floats, flags: Ints16, space: Ints) -> Floats:
     found = np.full((bounds.size - 1, 5), np.nan)
     for trial in range(bounds.size - 1):
@@ -88,7 +88,7 @@ def _measure(bounds: Ints, t_ms: Floats, x: Floats, y: Floats, flags: Ints16, sp
     return found
 
 
-@njit(cache=True)
+@subroutine()
 def _appeared_ms(first: int, row: int, t_ms: Floats, flags: Ints16) -> float:
     """Return when the page last appeared before a row, or else when the trial's log begins."""
     while row > first and not flags[row] & (LOAD | START | VISIBLE):
@@ -96,7 +96,7 @@ def _appeared_ms(first: int, row: int, t_ms: Floats, flags: Ints16) -> float:
     return t_ms[row]
 
 
-@njit(cache=True)
+@kernel(allocates=True)
 def _normalise(bounds: Ints, t_ms: Floats, x: Floats, y: Floats, flags: Ints16, space: Ints) -> Floats:
     paths = np.full((bounds.size - 1, TIME_STEPS, 2), np.nan)
     for trial in range(bounds.size - 1):

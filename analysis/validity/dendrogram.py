@@ -6,9 +6,9 @@ Any tree gives the same scores. One that keeps neighbours together leaves a part
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from analysis.arrays import Bools, Floats, Ints, Ints16, Ints32
+from analysis.arrays import Bools, Floats, Indices, Ints, Ints16, Ints32
+from analysis.compiled import kernel, subroutine
 
 _ITERATIONS = 5
 
@@ -29,14 +29,14 @@ def bisect(points: Floats) -> tuple[Ints, Ints]:
     n = len(points)
     order, children = np.arange(n), np.empty((n - 1, 2), np.intp)
     centred = points - np.median(points, axis=0)
-    _bisect(centred / (np.abs(centred).max() or 1), order, children, np.empty((n - 1, 2), np.intp))
+    spans, means, side = np.empty((n - 1, 2), np.intp), np.empty((3, points.shape[1])), np.empty(n, np.intp)
+    _bisect(centred / (np.abs(centred).max() or 1), order, children, spans, means, side)
     return order, children
 
 
-@njit(cache=True)
-def _bisect(points: Floats, order: Ints, children: Ints, spans: Ints) -> None:
+@kernel(fastmath=True)
+def _bisect(points: Floats, order: Ints, children: Ints, spans: Ints, means: Floats, side: Ints) -> None:
     n = len(order)
-    means, side = np.empty((3, points.shape[1])), np.empty(n, np.intp)
     spans[-1, 0], spans[-1, 1], unused = 0, n, n - 3
     for merge in range(n - 2, -1, -1):
         start, stop = spans[merge, 0], spans[merge, 1]
@@ -49,7 +49,7 @@ def _bisect(points: Floats, order: Ints, children: Ints, spans: Ints) -> None:
                 unused -= 1
 
 
-@njit(cache=True, fastmath=True)
+@subroutine(inline="always")
 def _split(points: Floats, rows: Ints, means: Floats, side: Ints) -> int:
     """Move the rows of one half to the front, and return how many they are."""
     count, features = len(rows), points.shape[1]
@@ -57,7 +57,8 @@ def _split(points: Floats, rows: Ints, means: Floats, side: Ints) -> int:
         side[at] = 2 * at // count
     second = count // 2
     for _ in range(_ITERATIONS):
-        means.fill(0)
+        for f in range(features):
+            means[0, f] = means[1, f] = 0
         for at in range(count):
             for f in range(features):
                 means[side[at], f] += points[rows[at], f]
@@ -90,19 +91,28 @@ def find_subtrees(labels: Ints16, children: Ints, most_clusters: int) -> Subtree
         np.zeros((len(labels), most_clusters + 1), np.int32),
         np.zeros(labels.shape, np.bool_),
     )
-    _find_subtrees(labels, children, *found)
+    n = labels.shape[1]
+    _find_subtrees(labels, children, *found, *np.empty((2, 2 * n - 1), np.uint32), *np.zeros((2, n), np.int32))
     return found
 
 
-@njit(cache=True)
-def _find_subtrees(labels: Ints16, children: Ints, nodes: Ints16, starts: Ints32, opens: Bools) -> None:
+@kernel()
+def _find_subtrees(
+    labels: Ints16,
+    children: Ints,
+    nodes: Ints16,
+    starts: Ints32,
+    opens: Bools,
+    first_point: Indices,
+    stop_point: Indices,
+    changes: Ints32,
+    largest_from: Ints32,
+) -> None:
     m, n = labels.shape
-    first_point, stop_point = np.empty(2 * n - 1, np.uint32), np.empty(2 * n - 1, np.uint32)
     for i in range(n):
         first_point[i], stop_point[i] = i, i + 1
     for merge in range(n - 1):
         first_point[n + merge], stop_point[n + merge] = first_point[children[merge, 0]], stop_point[children[merge, 1]]
-    changes, largest_from = np.zeros(n, np.int32), np.empty(n, np.int32)
     for p in range(m):
         largest_from[0] = 0
         for i in range(1, n):

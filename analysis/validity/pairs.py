@@ -1,12 +1,13 @@
 """What is known about the pairs of points before any partition is seen: distances, their ranks and their ties."""
 
 import numpy as np
-from numba import njit
 from scipy.cluster.hierarchy import linkage
 
 from analysis.arrays import Floats, Ints, Ints16, Ints32
+from analysis.compiled import kernel, subroutine
 
 _POINT_BITS = 13  # Enough to number MAX_POINTS.
+_POINT_MASK = 2**_POINT_BITS - 1
 _PAIR_BITS = 2 * _POINT_BITS
 
 
@@ -41,7 +42,9 @@ class Pairs:
 
     def separation(self, labels: Ints16) -> Floats:
         """Return each partition's shortest distance between clusters: the height of the first link that it cuts."""
-        return self._link_heights[_first_cuts(labels, self._links)]
+        cuts = np.zeros(len(labels), np.intp)
+        _find_first_cuts(labels, self._links, cuts)
+        return self._link_heights[cuts]
 
 
 def _single_links(distances: Floats, n: int) -> tuple[Ints, Floats]:
@@ -54,15 +57,13 @@ def _single_links(distances: Floats, n: int) -> tuple[Ints, Floats]:
     return np.array(point_in)[sides], merges[:, 2]
 
 
-@njit(cache=True)
-def _first_cuts(labels: Ints16, links: Ints) -> Ints:
-    cuts = np.zeros(len(labels), np.intp)
+@kernel()
+def _find_first_cuts(labels: Ints16, links: Ints, cuts: Ints) -> None:
     for p in range(len(labels)):
         for link in range(len(links)):
             if labels[p, links[link, 0]] != labels[p, links[link, 1]]:
                 cuts[p] = link
                 break
-    return cuts
 
 
 def _sorted_pairs(distances: Floats, n: int) -> tuple[Ints, Floats]:
@@ -85,7 +86,7 @@ def _sorted_pairs(distances: Floats, n: int) -> tuple[Ints, Floats]:
     return keys, ascending
 
 
-@njit(cache=True)
+@kernel()
 def _write_keys(distance_bits: Ints, n: int, keys: Ints) -> None:
     at = np.uint64(0)
     for i in range(n):
@@ -94,20 +95,20 @@ def _write_keys(distance_bits: Ints, n: int, keys: Ints) -> None:
             at += np.uint64(1)
 
 
-@njit(cache=True)
+@subroutine()
 def _read_key(key: int, n: int) -> tuple[int, int, int]:
     """Return the two points, and their place in the condensed form."""
-    i, j = (key >> _POINT_BITS) % 2**_POINT_BITS, key % 2**_POINT_BITS
+    i, j = (key >> _POINT_BITS) & _POINT_MASK, key & _POINT_MASK
     return i, j, i * (2 * n - i - 3) // 2 - 1 + j
 
 
-@njit(cache=True)
+@kernel()
 def _look_up(keys: Ints, distances: Floats, n: int, out: Floats) -> None:
     for at in range(len(keys)):
         out[at] = distances[_read_key(keys[at], n)[2]]
 
 
-@njit(cache=True)
+@kernel()
 def _rank_pairs(keys: Ints, ascending: Floats, weights: Floats, ranks: Ints32, counted: Ints32, tied: Ints32) -> int:
     """Walk the pairs from shortest to longest, fill in the last three arrays, and return the number of tied pairs.
 
@@ -133,7 +134,7 @@ def _rank_pairs(keys: Ints, ascending: Floats, weights: Floats, ranks: Ints32, c
     return ties
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def _standard_deviation(ascending: Floats, counted: Ints32, identical: int) -> float:
     """Return the SD of all distances, of which `identical` are 0. Measuring from the median keeps its digits."""
     median, count = ascending[len(ascending) // 2], counted[-1] + identical
@@ -145,7 +146,7 @@ def _standard_deviation(ascending: Floats, counted: Ints32, identical: int) -> f
     return np.sqrt(max(squares / count - (total / count) ** 2, 0.0))
 
 
-@njit(cache=True)
+@kernel()
 def _accumulate(values: Floats, counted: Ints32) -> Floats:
     """Replace the values by their weighted running sums, formed block by block to limit rounding errors."""
     before = block = 0.0

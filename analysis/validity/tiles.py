@@ -1,18 +1,16 @@
 """Reading a matrix over pairs of points by tiles: a few columns at a time, which stay in the processor's cache.
 
 A tile has a row for each point, and then one for each merge of a dendrogram, which combines its two children's rows.
-
-Numba does not notice that `kernels` compiles this file's code into its own: after a change here, delete its cache.
 """
 
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from analysis import simd
 from analysis.arrays import Floats, Ints, Ints16
+from analysis.compiled import kernel, subroutine
 
 TILE = 16
 
@@ -22,7 +20,7 @@ def new_tile(n: int) -> Floats:
     return simd.aligned_zeros((2 * n - 1, TILE), np.float64)
 
 
-@njit(cache=True)
+@kernel()
 def fill_above_diagonal(tile: Floats, condensed: NDArray[Any], n: int, first: int) -> None:
     """Copy the columns from `first` out of SciPy's condensed form, down to the last one's diagonal."""
     width = min(TILE, n - first)
@@ -32,7 +30,7 @@ def fill_above_diagonal(tile: Floats, condensed: NDArray[Any], n: int, first: in
             tile[i, t] = condensed[np.uint64(start + t)] if first + t > i else 0
 
 
-@njit(cache=True)
+@kernel()
 def fill_below_diagonal(tile: Floats, condensed: Floats, n: int, first: int) -> None:
     """Copy the rest of those columns."""
     for j in range(first, min(first + TILE, n)):
@@ -41,7 +39,7 @@ def fill_below_diagonal(tile: Floats, condensed: Floats, n: int, first: int) -> 
             tile[np.uint64(i), np.uint64(j - first)] = condensed[np.uint64(start + i)]
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def sum_rows(tile: Floats, rows: Ints16, start: int, stop: int) -> Any:
     """Return the vector of each column's sum over rows[start:stop]."""
     total = simd.full(TILE, 0.0)
@@ -50,7 +48,7 @@ def sum_rows(tile: Floats, rows: Ints16, start: int, stop: int) -> Any:
     return total
 
 
-@njit(cache=True, inline="always")
+@subroutine(inline="always")
 def max_rows(tile: Floats, rows: Ints16, start: int, stop: int) -> Any:
     """Return the vector of each column's maximum over rows[start:stop], or 0."""
     highest = simd.full(TILE, 0.0)
@@ -59,7 +57,7 @@ def max_rows(tile: Floats, rows: Ints16, start: int, stop: int) -> Any:
     return highest
 
 
-@njit(cache=True)
+@kernel()
 def sum_merges(tile: Floats, weights: Floats, children: Ints) -> None:
     """Weight the points' rows, and give each merge the sum of its children."""
     n = len(weights)
@@ -69,7 +67,7 @@ def sum_merges(tile: Floats, weights: Floats, children: Ints) -> None:
         simd.store(tile, n + merge, 0, sum_rows(tile, children[merge], 0, 2))
 
 
-@njit(cache=True)
+@kernel()
 def max_merges(tile: Floats, children: Ints) -> None:
     """Give each merge the maximum of its children."""
     n = len(children) + 1
