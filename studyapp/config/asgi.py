@@ -1,5 +1,6 @@
 """The web server's entry point."""
 
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -24,6 +25,10 @@ _usual_batch = import_string("studyapp.capture.views.answer_usual_request")  # I
 _resolve = lru_cache(1024)(resolve)
 # Each thread keeps a connection, and PostgreSQL has only so many. Live sites have their own, and cannot take a study's.
 _threads, _live_threads = ThreadPoolExecutor(4), GroupCommits(limits.THREADS)
+# A participant's request must not wait for a large collection: young garbage goes in small steps, full collections are
+# as rare as the settings make them elsewhere, and none searches what has been loaded so far.
+gc.set_threshold(700, 10, 60)
+gc.freeze()
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:

@@ -14,7 +14,7 @@ from studyapp.local.errors import SetupError
 from studyapp.local.home import home, secret_key, socket_folder
 
 # At Python's default of 700 objects, reading many rows sets off full garbage collections, for a fifth of the time.
-# The older generations follow sooner than by default, so that a web process's garbage does not pile up.
+# The older generations follow sooner than by default, so that garbage does not pile up.
 gc.set_threshold(50_000, 2, 2)
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them at its top.

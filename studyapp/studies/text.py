@@ -64,6 +64,7 @@ def _attributes_if_unclosed(markup: str) -> int:
     return sum(counts) * len(counts)
 
 
+@lru_cache(maxsize=512)
 def render_prose(text: str) -> SafeString:
     """Return a consent form, instructions or a debrief as HTML with no script, style or image."""
     return mark_safe(
