@@ -5,14 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import IO
 
+from studyapp.capture.batches import chunked
 from studyapp.exchange.pipeline import in_a_thread
+
+BATCH_BYTES = 2**18  # Smaller pieces go together, since each hand-over between threads takes time.
 
 
 def zip_stream(files: Mapping[str, Iterable[str]]) -> Iterator[bytes]:
     """Yield an archive of files, each of which is one or more pieces of text."""
     pieces = ((name, piece.encode()) for name, own in files.items() for piece in own)
+    batches = chunked(pieces, lambda piece: len(piece[1]), BATCH_BYTES)
     with closing(_Archive()) as archive:
-        yield from in_a_thread(archive.add, pieces)
+        yield from in_a_thread(archive.add, zip(batches))
     yield archive.outlet.drain()
 
 
@@ -22,12 +26,13 @@ class _Archive:
         self.zip = zipfile.ZipFile(self.outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
         self.open: dict[str, IO[bytes]] = {}  # The latest file.
 
-    def add(self, name: str, piece: bytes) -> bytes:
-        """Add to the latest file, or begin the next. Return what is new of the archive."""
-        if name not in self.open:
-            self._end_file()
-            self.open[name] = self.zip.open(name, "w", force_zip64=True)
-        self.open[name].write(piece)
+    def add(self, pieces: list[tuple[str, bytes]]) -> bytes:
+        """Add each piece to the latest file, or begin the next. Return what is new of the archive."""
+        for name, piece in pieces:
+            if name not in self.open:
+                self._end_file()
+                self.open[name] = self.zip.open(name, "w", force_zip64=True)
+            self.open[name].write(piece)
         return self.outlet.drain()
 
     def close(self) -> None:

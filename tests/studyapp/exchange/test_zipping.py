@@ -3,11 +3,11 @@ import zipfile
 
 import pytest
 
-from studyapp.exchange.zipping import zip_stream
+from studyapp.exchange.zipping import BATCH_BYTES, zip_stream
 
 
 def test_pieces_keep_their_order_and_their_file():
-    files = {"a.csv": [f"{n},é\n" for n in range(50)], "empty.csv": [""], "b/c.txt": ["one", "two"]}
+    files = {"a.csv": [f"{n},é\n" for n in range(50)], "empty.csv": [""], "b/c.txt": ["one", "x" * BATCH_BYTES, "two"]}
 
     archive = zipfile.ZipFile(io.BytesIO(b"".join(zip_stream(files))))
 
@@ -18,7 +18,7 @@ def test_pieces_keep_their_order_and_their_file():
 
 def test_an_archive_whose_reading_fails_does_not_open():
     def pieces():
-        yield from "abcdefgh"
+        yield from (letter * BATCH_BYTES for letter in "abcdefgh")
         raise OSError("The database is away.")
 
     sent = io.BytesIO()
