@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import ExitStack
+from functools import cache
 
 from django.utils.module_loading import import_string
 from tqdm import tqdm
@@ -13,7 +14,8 @@ from studyapp.analyses.services import do_next_unit, progress_of
 from studyapp.local import processes
 from studyapp.local.assistants import IDLE_SECONDS, assistants
 from studyapp.local.imports import lasting_imports
-from studyapp.models import Run
+from studyapp.management.measuring import measure_next, waiting_chunks
+from studyapp.models import Run, Study
 
 POLL_SECONDS = 0.05
 
@@ -40,7 +42,7 @@ def wait_for_run(run: Run) -> None:
                     import_string(analysis_of(run.kind).pipeline.collect)
             # No sooner than there is work to share, so that they inherit what the first units have loaded.
             if working and not assisted and run.units.filter(done=False).count() > 1:
-                stack.enter_context(assistants(processes.default_workers() - 1, f"{__name__}.do_next_unit"))
+                stack.enter_context(assistants(processes.default_workers() - 1, f"{__name__}.assist", run.study_id))
                 assisted = True
             if not (working and do_next_unit()):
                 time.sleep(IDLE_SECONDS if working else POLL_SECONDS)
@@ -51,3 +53,13 @@ def wait_for_run(run: Run) -> None:
     if run.status != Run.Status.FINISHED:
         ending = "failed" if run.status == Run.Status.FAILED else f"was {run.status}"
         raise InputError(f"Run {run.pk} {ending}. {run.error}")
+
+
+def assist(study_id: int) -> bool:
+    """Do a unit or, while the run has none to share, measure a few of its study's trials, as an idle worker would."""
+    return do_next_unit() or measure_next(_chunks_left(study_id))
+
+
+@cache
+def _chunks_left(study_id: int) -> list[list[int]]:
+    return waiting_chunks(Study.objects.get(pk=study_id))

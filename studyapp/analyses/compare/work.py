@@ -12,11 +12,11 @@ from studyapp.models import Run, Trial
 from studyapp.runs import storage
 from studyapp.runs.pipeline import RunOutput
 from studyapp.studies.services import primary_outcome
-from studyapp.trials.measures import measure, with_measures
+from studyapp.trials.measures import measure_chunk, with_measures
 
 
 def measure_trials(run: Run, *, trials: list[int]) -> Results:
-    measure(Trial.objects.filter(study=run.study_id, pk__in=trials))
+    measure_chunk(trials, wait=True)
     return Results()
 
 

@@ -1,6 +1,6 @@
 """The stored measures of trials: computed once, and again only when a trial's data changes."""
 
-from studyapp.trials.measures.computing import measure, stale_chunks
+from studyapp.trials.measures.computing import measure, measure_chunk, stale_chunks
 from studyapp.trials.measures.fingerprints import keep_measures
 from studyapp.trials.measures.tables import (
     area_measures_table,
@@ -18,6 +18,7 @@ __all__ = [
     "heat_table",
     "keep_measures",
     "measure",
+    "measure_chunk",
     "measure_variables",
     "measures_table",
     "stale_chunks",

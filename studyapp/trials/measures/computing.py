@@ -15,6 +15,7 @@ from studyapp.bulk import by_keys, keys_of
 from studyapp.capture import selectors
 from studyapp.capture.thinning import is_very_long
 from studyapp.local.home import home
+from studyapp.locks import Lock, advisory_lock
 from studyapp.models import Trial, TrialMeasures
 from studyapp.studies.stimuli import Article
 from studyapp.trials.fixations import fixations_table
@@ -41,6 +42,14 @@ def measure(trials: Iterable[Trial]) -> None:
     """Measure those of one study's trials that need it, and store the result."""
     for _ in compute(trials, store=True):
         pass
+
+
+def measure_chunk(chunk: list[int], *, wait: bool) -> bool:
+    """Measure one of the `stale_chunks`. Without `wait`, return False at once if another process is at it."""
+    with advisory_lock(Lock.MEASURES_CHUNK, chunk[0], wait=wait) as held:
+        if held:
+            measure(Trial.objects.filter(pk__in=by_keys(chunk)))
+    return held
 
 
 def compute(trials: Iterable[Trial], *, store: bool) -> Iterator[TrialMeasures]:

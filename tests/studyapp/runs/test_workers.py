@@ -8,7 +8,8 @@ import pytest
 from studyapp.analyses import services
 from studyapp.local import processes
 from studyapp.locks import Lock, held_keys
-from studyapp.models import Artifact, Run
+from studyapp.management.waiting import assist
+from studyapp.models import Artifact, Run, TrialMeasures
 from studyapp.runs import engine, storage
 from tests.support.installation import readtrace, status, wait_for
 from tests.support.runs import SMALL, finished_run, small_study
@@ -46,6 +47,20 @@ def test_the_command_with_its_own_workers_or_with_those_on_redis_gives_the_resul
 
         assert all_results(Run.objects.get(pk=printed["run"])) == expected
         wait_for(lambda: not held_keys(Lock.WORKER), seconds=10)
+
+
+def test_a_commands_assistant_does_the_units_first_and_measures_only_its_own_study_when_there_are_none():
+    study, _ = small_study(participants=3), small_study("other", participants=1)
+    run = services.start_run(study=study, **SMALL)
+
+    while Run.objects.get(pk=run.pk).status == "running":
+        assert assist(study.pk)
+        assert not TrialMeasures.objects.exists()
+    while assist(study.pk):
+        pass
+
+    assert ended(run)
+    assert set(TrialMeasures.objects.values_list("pk")) == set(study.trials.values_list("pk"))
 
 
 def test_run_goes_on_when_the_broker_is_down(monkeypatch):
