@@ -3,9 +3,13 @@
 Unlike a pg_dump, it needs no client programs of the server's version, and restoring it runs no SQL from the file.
 """
 
+import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import psycopg2
 from django.conf import settings
@@ -26,6 +30,7 @@ from studyapp.locks import Lock, held_keys
 
 FORMAT = 1
 MAX_MANIFEST_BYTES = 1_000_000
+BUFFER_BYTES = 2**16
 
 
 class Manifest(BaseModel):
@@ -55,8 +60,9 @@ def _copy_out(archive: zipfile.ZipFile) -> None:
         manifest = Manifest(format=FORMAT, secret_key=settings.SECRET_KEY, migrations=migrations, tables=tables)
         archive.writestr("manifest.json", manifest.model_dump_json(indent=1))
         for table, columns in tqdm(tables.items(), "Backing up", unit="table", delay=1):
-            with archive.open(f"tables/{table}", "w", force_zip64=True) as member:
-                cursor.copy_expert(f"COPY {_table_and_columns(table, columns)} TO STDOUT", member)
+            member: Any = archive.open(f"tables/{table}", "w", force_zip64=True)
+            with io.BufferedWriter(member, BUFFER_BYTES) as buffered:  # COPY writes one row at a time.
+                cursor.copy_expert(f"COPY {_table_and_columns(table, columns)} TO STDOUT", buffered)
 
 
 def restore_backup(path: Path, *, replace: bool) -> None:
@@ -121,13 +127,31 @@ def _copy_in(archive: zipfile.ZipFile, manifest: Manifest, path: Path) -> None:
     with connection.cursor() as cursor:
         if set(manifest.tables) != {model._meta.db_table for model in state.apps.get_models(include_auto_created=True)}:
             raise InputError(f"{path} is damaged: its tables are not those of the release that wrote it.")
-        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
-        for table, columns in tqdm(manifest.tables.items(), "Restoring", unit="table", delay=1):
-            with archive.open(f"tables/{table}") as member:
-                cursor.copy_expert(f"COPY {_table_and_columns(table, columns)} FROM STDIN", member, size=2**20)
-        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        with _foreign_keys_checked_last(list(manifest.tables)):
+            for table, columns in tqdm(manifest.tables.items(), "Restoring", unit="table", delay=1):
+                with archive.open(f"tables/{table}") as member:
+                    cursor.copy_expert(f"COPY {_table_and_columns(table, columns)} FROM STDIN", member, size=2**20)
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # A migration cannot alter a table with checks pending.
         for statement in connection.ops.sequence_reset_sql(no_style(), state.apps.get_models(True)):
             cursor.execute(statement)
+
+
+@contextmanager
+def _foreign_keys_checked_last(tables: list[str]) -> Iterator[None]:
+    """Drop the tables' foreign keys and add them again, which checks each by one join and not row by row."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
+                format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname, pg_get_constraintdef(oid))
+            FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])""",
+            [tables],
+        )
+        statements = cursor.fetchall()
+        for drop, _ in statements:
+            cursor.execute(drop)
+        yield
+        for _, add in statements:
+            cursor.execute(add)
 
 
 def _table_and_columns(table: str, columns: list[str]) -> str:

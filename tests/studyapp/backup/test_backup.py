@@ -84,6 +84,8 @@ def test_an_upgraded_database_has_the_schema_of_a_new_one(saved, monkeypatch):
 
     assert schema() == upgraded
     assert ("studyapp_trialmeasures", "heat bytea t f  e") in upgraded
+    key = "FOREIGN KEY (trial_id) REFERENCES studyapp_trial(id) ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED"
+    assert ("studyapp_trialmeasures", key) in upgraded
 
 
 def test_restoring_drops_an_earlier_releases_tables_and_spares_an_operators_own(saved):
