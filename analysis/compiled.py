@@ -2,7 +2,7 @@
 
 Compiling delays the first analysis after an install. Two habits keep it short. A kernel's caller makes its arrays,
 since Numba compiles `np.zeros` anew for each type and shape, and counts references to what it makes. And a subroutine
-with one caller has `inline="always"`, since it would be optimised alone and then again within that caller.
+with one caller is best given `inline="always"`, or it is optimised alone and then again within that caller.
 
 Numba notices a change to a kernel's own file only. After changing a subroutine in another, delete the caches (`*.nbi`).
 """
