@@ -4,7 +4,8 @@ Compiling delays the first analysis after an install. Two habits keep it short. 
 since Numba compiles `np.zeros` anew for each type and shape, and counts references to what it makes. And a subroutine
 with one caller is best given `inline="always"`, or it is optimised alone and then again within that caller.
 
-Numba notices a change to a kernel's own file only. After changing a subroutine in another, delete the caches (`*.nbi`).
+Numba notices a change to a kernel's own file only. After changing what it calls in another, such as `simd`, delete the
+caches (`*.nbi`).
 """
 
 from collections.abc import Callable
